@@ -1,0 +1,46 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.felucca</groupId>
+    <artifactId>felucca</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>felucca-acceptance</artifactId>
+  <description>Tests of the whole product: module boundaries, the manual and real data.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.felucca</groupId>
+      <artifactId>felucca-cli</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.felucca</groupId>
+      <artifactId>felucca-examples</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.felucca</groupId>
+      <artifactId>felucca-engine</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.felucca</groupId>
+      <artifactId>felucca-media</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.felucca</groupId>
+      <artifactId>felucca-connectors</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

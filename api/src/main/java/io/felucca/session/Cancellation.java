@@ -1,0 +1,40 @@
+package io.felucca.session;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import java.util.concurrent.TimeUnit;
+
+/** Stops one run of a statement, from another thread or at a deadline. Work that loops or waits calls {@link #check}. */
+public final class Cancellation {
+    private final int timeoutSeconds;
+    private volatile long startNanos;
+    private volatile boolean cancelled;
+
+    /** Starts the timeout, which is 0 for none. */
+    public Cancellation(int timeoutSeconds) {
+        this.timeoutSeconds = timeoutSeconds;
+        restart();
+    }
+
+    /** Starts the timeout again, for the next fetch from a finite result. */
+    public void restart() {
+        if (timeoutSeconds > 0) {
+            startNanos = System.nanoTime();
+        }
+    }
+
+    public void cancel() {
+        cancelled = true;
+    }
+
+    /** Throws if the statement was cancelled or has run out of time. */
+    public void check() {
+        if (cancelled) {
+            throw new FeluccaException(SqlState.CANCELLED, "the statement was cancelled");
+        }
+        if (timeoutSeconds > 0 && System.nanoTime() - startNanos > TimeUnit.SECONDS.toNanos(timeoutSeconds)) {
+            throw new FeluccaException(
+                    SqlState.TIMEOUT, "the statement ran past its timeout of " + timeoutSeconds + " s");
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package io.felucca.session;
+
+import io.felucca.api.Batch;
+import io.felucca.api.Field;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A result, read in batches by one thread at a time. Any thread may close it. */
+public interface Cursor extends AutoCloseable {
+    /**
+     * The columns of each batch. For a continuous result these leave out {@code _op} and {@code _time}, which are the
+     * batch's {@link Batch#ops()} and {@link Batch#times()}.
+     */
+    List<Field> fields();
+
+    boolean isContinuous();
+
+    /** Whether the result is keyed. An aggregate with no GROUP BY is, with no key columns. */
+    boolean isKeyed();
+
+    /** The key columns, numbered from 0. */
+    List<Integer> keyColumns();
+
+    /**
+     * The next rows, never an empty batch; or null if the result has ended, or none came in time. The caller may keep
+     * the batch. If the query failed, this throws once the rows before the failure have been read. If the thread is
+     * interrupted, this throws a cancellation and the cursor stays usable.
+     *
+     * @param timeoutNanos how long to wait; {@code Long.MAX_VALUE} for no limit
+     */
+    @Nullable
+    Batch poll(long timeoutNanos);
+
+    /** Whether every row has been read, or the cursor is closed. */
+    boolean hasEnded();
+
+    /**
+     * Sets what to call, from an engine thread, whenever rows, a failure or the end have become ready to poll. The
+     * listener must return at once.
+     */
+    void onReady(Runnable listener);
+
+    /** The warnings raised since the last call. */
+    List<Warning> takeWarnings();
+
+    /** Ends the query and frees its state. A waiting {@link #poll} returns null. */
+    @Override
+    void close();
+}

@@ -1,0 +1,38 @@
+package io.felucca.session;
+
+import io.felucca.api.Field;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * Something that a query can read, with names spelt as they were declared.
+ *
+ * @param fields the declared columns: a stream's ROWTIME is not among them
+ * @param primaryKey column numbers from 0, in the key's order; empty if there is none
+ */
+public record Relation(
+        String schema, String name, Kind kind, List<Field> fields, List<Integer> primaryKey, List<Index> indexes)
+        implements Serializable {
+    /** The schema of every stream and stored table. */
+    public static final String PUBLIC = "public";
+
+    /** The schema of the system tables. */
+    public static final String SYS = "sys";
+
+    /** Where a relation's rows come from. */
+    public enum Kind {
+        STREAM,
+        TABLE,
+        /** A table in a database that {@code CREATE SCHEMA ... FROM JDBC} attached. */
+        OUTSIDE_TABLE,
+        SYSTEM_TABLE
+    }
+
+    /** An index on a table, with column numbers from 0. */
+    public record Index(String name, List<Integer> columns, boolean unique) implements Serializable {}
+
+    /** The name as a message shows it. */
+    public String displayName() {
+        return schema.equals(PUBLIC) ? name : schema + "." + name;
+    }
+}

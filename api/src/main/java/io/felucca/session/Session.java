@@ -1,0 +1,27 @@
+package io.felucca.session;
+
+import java.util.List;
+
+/** One connection's settings and transaction. Any thread may call it; statements run one at a time. */
+public interface Session extends AutoCloseable {
+    /** Parses and validates one statement. */
+    Prepared prepare(String sql);
+
+    /** Switching auto-commit on commits the open transaction. */
+    void setAutoCommit(boolean autoCommit);
+
+    /** Commits, and returns the warnings that this raised, such as for rows diverted as late. */
+    List<Warning> commit();
+
+    void rollback();
+
+    /** Every stream and table, for metadata. */
+    List<Relation> relations();
+
+    /** False once the session is closed or its database has shut down. */
+    boolean isOpen();
+
+    /** Rolls back, and closes the session's cursors. */
+    @Override
+    void close();
+}

@@ -1,0 +1,22 @@
+package io.felucca.spi;
+
+import io.felucca.api.Encoded;
+import java.util.Optional;
+
+/** A type whose values the engine stores and returns byte for byte, and only its plug-in understands. */
+public interface AbstractType {
+    /** The upper-case SQL name. */
+    String name();
+
+    /**
+     * Vets a value on its way into a stream, a table or a query.
+     *
+     * @throws io.felucca.api.FeluccaException if the value is corrupt or over a limit
+     */
+    void check(Encoded value, Environment environment);
+
+    /** The value as an instance of a Java class, such as {@code BufferedImage}, if this type offers that class. */
+    default <T> Optional<T> toJava(Encoded value, Class<T> javaClass) {
+        return Optional.empty();
+    }
+}

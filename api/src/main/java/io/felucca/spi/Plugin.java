@@ -1,0 +1,18 @@
+package io.felucca.spi;
+
+import java.util.List;
+
+/** A set of extensions, found by {@link java.util.ServiceLoader}. Listing them must be cheap and load no library. */
+public interface Plugin {
+    default List<AbstractType> types() {
+        return List.of();
+    }
+
+    default List<ScalarFunction> functions() {
+        return List.of();
+    }
+
+    default List<Connector> connectors() {
+        return List.of();
+    }
+}

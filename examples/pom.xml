@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.felucca</groupId>
+    <artifactId>felucca</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>felucca-examples</artifactId>
+  <description>Short programs that use only the public API.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.felucca</groupId>
+      <artifactId>felucca-jdbc-driver</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.felucca</groupId>
+      <artifactId>felucca-media</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.felucca</groupId>
+      <artifactId>felucca-connectors</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
+</project>

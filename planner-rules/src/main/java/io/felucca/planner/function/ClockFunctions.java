@@ -1,0 +1,45 @@
+package io.felucca.planner.function;
+
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/** The functions whose value comes from a query's clock. None may be moved or folded to a constant. */
+public final class ClockFunctions {
+    /**
+     * {@code NOW()}, and what {@code CURRENT_TIMESTAMP} and its kin are converted to: the clock in a continuous query,
+     * and the time at which the statement began in any other.
+     */
+    public static final SqlFunction NOW = new ClockFunction("NOW");
+
+    public static final SqlFunction WINDOW_START = new ClockFunction("WINDOW_START");
+    public static final SqlFunction WINDOW_END = new ClockFunction("WINDOW_END");
+
+    private ClockFunctions() {}
+
+    private static final class ClockFunction extends SqlFunction {
+        ClockFunction(String name) {
+            super(
+                    name,
+                    SqlKind.OTHER_FUNCTION,
+                    call -> call.getTypeFactory()
+                            .createTypeWithNullability(
+                                    call.getTypeFactory().createSqlType(SqlTypeName.TIMESTAMP, 3), true),
+                    null,
+                    OperandTypes.NILADIC,
+                    SqlFunctionCategory.TIMEDATE);
+        }
+
+        @Override
+        public boolean isDeterministic() {
+            return false;
+        }
+
+        @Override
+        public boolean isDynamicFunction() {
+            return true;
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package io.felucca.planner.rel;
+
+import io.felucca.session.Relation;
+import org.apache.calcite.plan.Convention;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.type.RelDataType;
+
+/**
+ * The rows that a stream releases from now on: its declared columns, then ROWTIME. Everything else that a query reads,
+ * a stream's history included, is a {@code TableScan} whose table unwraps to a {@link Relation}.
+ */
+public final class StreamScan extends AbstractRelNode {
+    private final Relation stream;
+
+    public StreamScan(RelOptCluster cluster, Relation stream, RelDataType rowType) {
+        super(cluster, cluster.traitSetOf(Convention.NONE));
+        this.stream = stream;
+        this.rowType = rowType;
+    }
+
+    public Relation stream() {
+        return stream;
+    }
+
+    @Override
+    public RelWriter explainTerms(RelWriter writer) {
+        return super.explainTerms(writer).item("stream", stream.name());
+    }
+}

@@ -1,0 +1,29 @@
+package io.felucca.runtime.flow;
+
+import io.felucca.api.Batch;
+import java.util.Map;
+
+/** One entry in the database's single order, as one query sees it. Streams and tables have their numbers in its plan. */
+public sealed interface Event {
+    /**
+     * A stream released rows, raised its watermark, or both. It is no longer idle.
+     *
+     * @param rows the declared columns and {@link Batch#times()}, in time order and none above the watermark; may be
+     *     empty. Queries share the batch and keep it, so nobody writes to it again.
+     */
+    record Released(int stream, Batch rows, long watermark) implements Event {}
+
+    /** A stream has been silent for its {@code idle_timeout}, and holds back no clock until its next release. */
+    record Idle(int stream) implements Event {}
+
+    /** A stream has released its last row. */
+    record Ended(int stream) implements Event {}
+
+    /**
+     * A transaction committed.
+     *
+     * @param changes for each table that it changed, the declared columns and {@link Batch#ops()}: the net deletes and
+     *     inserts. An update is a delete of the old row and an insert of the new one.
+     */
+    record Committed(Map<Integer, Batch> changes) implements Event {}
+}
