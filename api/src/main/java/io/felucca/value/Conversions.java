@@ -118,13 +118,11 @@ public final class Conversions {
             infinite = value instanceof String text
                     && text.toLowerCase(Locale.ROOT).contains("inf");
         }
-        if (type.kind() == Type.Kind.REAL) {
-            result = (float) result;
-        }
-        if (Double.isInfinite(result) && !infinite) {
+        double rounded = type.kind() == Type.Kind.REAL ? (double) (float) result : result;
+        if (Double.isInfinite(rounded) && !infinite) {
             throw outOfRange(value, type);
         }
-        return result + 0.0;
+        return rounded + 0.0;
     }
 
     private static double parseDouble(String text, Type type) {
