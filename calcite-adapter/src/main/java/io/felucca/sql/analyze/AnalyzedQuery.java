@@ -20,4 +20,5 @@ public record AnalyzedQuery(
         List<Field> fields,
         List<Prepared.Parameter> parameters,
         List<Relation> relations,
-        boolean continuous) {}
+        boolean continuous,
+        Landmarks landmarks) {}

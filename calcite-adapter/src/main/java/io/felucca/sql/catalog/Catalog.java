@@ -1,0 +1,20 @@
+package io.felucca.sql.catalog;
+
+import io.felucca.session.Relation;
+import io.felucca.spi.AbstractType;
+import io.felucca.spi.ScalarFunction;
+import java.util.List;
+import java.util.Optional;
+
+/** The streams, tables, types and functions of a database. */
+public interface Catalog {
+    /** The relation with this name, ignoring case in both parts. */
+    Optional<Relation> find(String schema, String name);
+
+    /** Every relation in every schema. Only a failing statement asks, to suggest a name, so this may be slow. */
+    List<Relation> relations();
+
+    List<AbstractType> types();
+
+    List<ScalarFunction> functions();
+}

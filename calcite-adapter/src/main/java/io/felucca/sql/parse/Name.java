@@ -1,0 +1,17 @@
+package io.felucca.sql.parse;
+
+import io.felucca.session.Relation;
+import org.jspecify.annotations.Nullable;
+
+/** A name as it was written, without its quotes. Names are compared ignoring case. */
+public record Name(@Nullable String qualifier, String name, Position position) {
+    /** The schema that the name is in. */
+    public String schema() {
+        return qualifier == null ? Relation.PUBLIC : qualifier;
+    }
+
+    @Override
+    public String toString() {
+        return qualifier == null ? name : qualifier + "." + name;
+    }
+}

@@ -1,0 +1,9 @@
+package io.felucca.sql.parse;
+
+/**
+ * A {@code key = value} of {@code WITH}, {@code OPTIONS} or {@code SET}. No list has a key twice.
+ *
+ * @param key in lower case
+ * @param value a string's contents, or a number or word as it was written
+ */
+public record Option(String key, String value, Position position) {}

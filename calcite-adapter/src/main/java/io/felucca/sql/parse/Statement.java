@@ -1,0 +1,124 @@
+package io.felucca.sql.parse;
+
+import io.felucca.api.Field;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A parsed statement. It does not depend on which streams and tables exist, and can be used many times. */
+public sealed interface Statement {
+    record Query(Fragment query, List<Option> options) implements Statement {}
+
+    /** {@code EXPLAIN [CODE] query}. */
+    record Explain(Query query, boolean code) implements Statement {}
+
+    /**
+     * A column of a new stream or table. Its name is unique there, and a column of a primary key is not nullable.
+     *
+     * @param defaultValue a literal, or an expression with no parameters
+     */
+    record ColumnDefinition(
+            Field field,
+            @Nullable Cell defaultValue,
+            @Nullable Identity identity,
+            Position position) {}
+
+    /** {@code GENERATED {ALWAYS | BY DEFAULT} AS IDENTITY}, on an integer column. */
+    record Identity(boolean always, long start, long increment) {}
+
+    /**
+     * {@code WATERMARK FOR}.
+     *
+     * @param column the number from 0 of a TIMESTAMP or BIGINT column
+     */
+    record Watermark(int column, long delayMillis, Position position) {}
+
+    /**
+     * {@code CREATE STREAM}.
+     *
+     * @param columns empty only if the options name a connector
+     */
+    record CreateStream(
+            Name name,
+            boolean ifNotExists,
+            List<ColumnDefinition> columns,
+            @Nullable Watermark watermark,
+            List<Option> options)
+            implements Statement {}
+
+    /** {@code CREATE TABLE}. Keys are column numbers from 0; the primary key is empty if there is none. */
+    record CreateTable(
+            Name name,
+            boolean ifNotExists,
+            List<ColumnDefinition> columns,
+            List<Integer> primaryKey,
+            List<List<Integer>> uniqueKeys)
+            implements Statement {}
+
+    record CreateIndex(Name name, boolean ifNotExists, boolean unique, Name table, List<Name> columns)
+            implements Statement {}
+
+    /** {@code CREATE SCHEMA name FROM JDBC 'url'}. */
+    record CreateSchema(Name name, boolean ifNotExists, String url, List<Option> options) implements Statement {}
+
+    record Drop(Kind kind, Name name, boolean ifExists, boolean cascade) implements Statement {
+        /** What can be dropped. */
+        public enum Kind {
+            STREAM,
+            TABLE,
+            INDEX,
+            SCHEMA
+        }
+    }
+
+    /**
+     * {@code INSERT ... VALUES}.
+     *
+     * @param columns empty if none are listed
+     * @param rows all of one length; {@code DEFAULT VALUES} is one row with no cells
+     */
+    record InsertValues(Name target, List<Name> columns, List<List<Cell>> rows, int parameterCount)
+            implements Statement {}
+
+    /**
+     * {@code INSERT ... SELECT}.
+     *
+     * @param columns empty if none are listed
+     */
+    record InsertSelect(Name target, List<Name> columns, Fragment source) implements Statement {}
+
+    /** {@code UPDATE}, {@code DELETE} or {@code MERGE}; the fragment is the whole statement. */
+    record Modify(Name target, Fragment statement) implements Statement {}
+
+    record Truncate(Name table) implements Statement {}
+
+    record Commit() implements Statement {}
+
+    record Rollback() implements Statement {}
+
+    /** {@code SET key = value}. */
+    record SetSetting(Option setting) implements Statement {}
+
+    /** {@code RESET key}, with the key in lower case, or {@code RESET ALL} if it is null. */
+    record Reset(@Nullable String key, Position position) implements Statement {}
+
+    /** {@code ADVANCE STREAM s TO time}. The time is never {@code DEFAULT}. */
+    record Advance(Name stream, Cell time) implements Statement {}
+
+    record CloseStream(Name stream) implements Statement {}
+
+    record Flush() implements Statement {}
+
+    record Shutdown() implements Statement {}
+
+    record Show(Subject subject) implements Statement {
+        /** What can be shown. */
+        public enum Subject {
+            STREAMS,
+            TABLES,
+            QUERIES,
+            SETTINGS
+        }
+    }
+
+    record Describe(Name relation) implements Statement {}
+}

@@ -1,0 +1,65 @@
+package io.felucca.sql.types;
+
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/**
+ * Makes only types that Felucca has. Wherever Calcite asks for CHAR, BINARY, FLOAT or a zoned or coarser time, it gets
+ * VARCHAR, VARBINARY, DOUBLE or milliseconds in UTC, so nothing is ever padded or cut to fit one of those.
+ */
+final class TypeFactory extends JavaTypeFactoryImpl {
+    TypeFactory() {
+        super(new TypeSystem());
+    }
+
+    RelDataType pluginType(String name, boolean nullable) {
+        return canonize(new PluginType(name, nullable));
+    }
+
+    @Override
+    public Charset getDefaultCharset() {
+        return StandardCharsets.UTF_8;
+    }
+
+    @Override
+    public RelDataType createSqlType(SqlTypeName name) {
+        return super.createSqlType(canonical(name));
+    }
+
+    @Override
+    public RelDataType createSqlType(SqlTypeName name, int precision) {
+        SqlTypeName canonical = canonical(name);
+        return switch (canonical) {
+            case TIME, TIMESTAMP -> super.createSqlType(canonical, TypeSystem.MILLISECOND_DIGITS);
+            case DOUBLE -> super.createSqlType(canonical);
+            default -> super.createSqlType(canonical, precision);
+        };
+    }
+
+    @Override
+    public RelDataType createTypeWithNullability(RelDataType type, boolean nullable) {
+        return type instanceof PluginType plugin
+                ? pluginType(plugin.name(), nullable)
+                : super.createTypeWithNullability(type, nullable);
+    }
+
+    @Override
+    public RelDataType enforceTypeWithNullability(RelDataType type, boolean nullable) {
+        return type instanceof PluginType plugin
+                ? pluginType(plugin.name(), nullable)
+                : super.enforceTypeWithNullability(type, nullable);
+    }
+
+    private static SqlTypeName canonical(SqlTypeName name) {
+        return switch (name) {
+            case CHAR -> SqlTypeName.VARCHAR;
+            case BINARY -> SqlTypeName.VARBINARY;
+            case FLOAT -> SqlTypeName.DOUBLE;
+            case TIMESTAMP_WITH_LOCAL_TIME_ZONE, TIMESTAMP_TZ -> SqlTypeName.TIMESTAMP;
+            default -> name;
+        };
+    }
+}
