@@ -1,0 +1,30 @@
+package io.felucca.sql.codegen;
+
+import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.code.Code;
+import java.util.List;
+
+/**
+ * A class that implements an interface, as source. No value from a query stands in the source, so queries that differ
+ * only in their constants share one compiled class.
+ *
+ * @param source the class's body, which may begin with imports. It needs none for {@code Batch}, {@code Bindings},
+ *     {@code Column} or {@code Op}, and declares {@code public Generated(Object[] constants, Bindings bindings)}.
+ * @param constants what the constructor is given: serialisable, and never changed
+ */
+public record GeneratedCode<T>(Class<T> type, String source, List<Object> constants) implements Code<T> {
+    public GeneratedCode {
+        constants = List.copyOf(constants);
+    }
+
+    /** Compiles the source now, so that a failure comes while the query is planned. */
+    public GeneratedCode<T> compiled() {
+        CompiledClasses.compile(type, source);
+        return this;
+    }
+
+    @Override
+    public T instantiate(Bindings bindings) {
+        return type.cast(CompiledClasses.instantiate(type, source, constants.toArray(), bindings));
+    }
+}

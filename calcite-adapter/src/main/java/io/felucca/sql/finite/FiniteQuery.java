@@ -1,0 +1,24 @@
+package io.felucca.sql.finite;
+
+import io.felucca.runtime.code.Bindings;
+import io.felucca.session.Cancellation;
+
+/** A planned finite query. It never changes, so any number of threads may run it, any number of times. */
+public interface FiniteQuery {
+    /**
+     * What one run needs.
+     *
+     * @param now the value of {@code NOW()}: when the statement began, in epoch milliseconds
+     * @param maxStateBytes the most that the run's sorts and hash tables may hold together
+     */
+    record Context(Bindings bindings, RelationReader reader, Cancellation cancellation, long now, long maxStateBytes) {}
+
+    /** Starts a run, which does its work as its batches are asked for. No batch is empty. The caller closes it. */
+    Batches run(Context context);
+
+    /** The plan as {@code EXPLAIN} shows it: an operator on each line, above its inputs. */
+    String explanation();
+
+    /** The generated source, as {@code EXPLAIN CODE} shows it. */
+    String code();
+}

@@ -1,0 +1,16 @@
+package io.felucca.sql.finite;
+
+import io.felucca.session.Relation;
+import java.util.List;
+
+/** Gives a finite query the rows of tables, system tables and stream histories. */
+public interface RelationReader {
+    /**
+     * Starts a read. One query may have several open at once, and may read a relation more than once.
+     *
+     * @param columns the columns that each batch must have, by their numbers in the relation, ascending. There may be
+     *     none. A stream's ROWTIME has the number after its last declared column.
+     * @param restrictions rows that fail one may be left out. The query checks them again, so they may be ignored.
+     */
+    Batches scan(Relation relation, List<Integer> columns, List<Restriction> restrictions);
+}
