@@ -92,6 +92,21 @@ public final class Batch {
         return steps;
     }
 
+    /** Whether {@link #ops()} was ever given or asked for. */
+    public boolean hasOps() {
+        return ops.length > 0;
+    }
+
+    /** Whether {@link #times()} was ever given or asked for. */
+    public boolean hasTimes() {
+        return times.length > 0;
+    }
+
+    /** Whether {@link #steps()} was ever given or asked for. */
+    public boolean hasSteps() {
+        return steps.length > 0;
+    }
+
     /** Makes room for {@code rows} rows in all. */
     public void reserve(int rows) {
         if (rows > capacity) {
