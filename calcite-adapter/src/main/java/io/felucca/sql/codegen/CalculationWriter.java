@@ -1,0 +1,81 @@
+package io.felucca.sql.codegen;
+
+/** Writes the loop of a {@link Calculation}. Columns that only pass through are copied after it, each in one go. */
+final class CalculationWriter {
+    private static final int COPIES_IN_METHOD = 100;
+
+    private final ClassSource owner = new ClassSource();
+    private final MethodBody apply = new MethodBody(
+            owner,
+            "public int apply(Batch in, Batch out, int[] selected, " + Calculation.Failures.class.getCanonicalName()
+                    + " failures)",
+            true);
+
+    GeneratedCode<Calculation> write(
+            RexBuilder builder, RelDataType input, List<RexNode> conditions, List<RexNode> projects) {
+        apply.line("int size = in.size();");
+        apply.line("int passed = 0;");
+        apply.open("for (int row = 0; row < size; row++)");
+        apply.open("try");
+        List<RexNode> all = Stream.concat(conditions.stream(), projects.stream()).toList();
+        Translator translator = new Translator(builder, owner, new Inputs.Single(input), apply, all);
+        for (RexNode condition : conditions) {
+            apply.line("if (!" + translator.value(condition, Type.BOOLEAN).isTrue() + ") continue;");
+        }
+        compute(translator, projects);
+        apply.line("selected[passed++] = row;");
+        apply.reopen("catch (RuntimeException e)");
+        apply.line("failures.failed(row, e);");
+        apply.close();
+        apply.close();
+        copy(projects);
+        apply.line("return passed;");
+        return owner.finish(Calculation.class, apply.text());
+    }
+
+    private void compute(Translator translator, List<RexNode> projects) {
+        List<MethodBody> overflow = new ArrayList<>();
+        for (int i = 0; i < projects.size(); i++) {
+            if (projects.get(i) instanceof RexInputRef) {
+                continue;
+            }
+            if (translator.method().isFull()) {
+                String name = owner.name("project");
+                apply.line(name + "(in, row, out, passed);");
+                MethodBody next =
+                        new MethodBody(owner, "private void " + name + "(Batch in, int row, Batch out, int passed)", false);
+                overflow.add(next);
+                translator.moveTo(next);
+            }
+            MethodBody method = translator.method();
+            method.spend(2);
+            String column = method.hoist("Column", "out" + i, "out.column(" + i + ")");
+            method.line(translator.value(projects.get(i)).store(column, "passed"));
+        }
+        overflow.forEach(method -> owner.method(method.text()));
+    }
+
+    private void copy(List<RexNode> projects) {
+        List<String> copies = new ArrayList<>();
+        for (int i = 0; i < projects.size(); i++) {
+            if (projects.get(i) instanceof RexInputRef column) {
+                copies.add("copy(in.column(" + column.getIndex() + "), size, out.column(" + i + "), selected, passed);");
+            }
+        }
+        for (List<String> some : Lists.partition(copies, COPIES_IN_METHOD)) {
+            String name = owner.name("copyColumns");
+            apply.line(name + "(in, size, out, selected, passed);");
+            MethodBody method = new MethodBody(
+                    owner, "private static void " + name + "(Batch in, int size, Batch out, int[] selected, int passed)", false);
+            some.forEach(method::line);
+            owner.method(method.text());
+        }
+        if (!copies.isEmpty()) {
+            owner.method("""
+                    private static void copy(Column from, int size, Column to, int[] selected, int passed) {
+                        if (passed == size) to.copy(0, from, 0, size); else to.gather(0, from, selected, passed);
+                    }
+                    """);
+        }
+    }
+}

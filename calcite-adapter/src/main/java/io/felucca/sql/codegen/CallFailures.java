@@ -1,0 +1,22 @@
+package io.felucca.sql.codegen;
+
+/** Words the failure of a function that Felucca did not write. */
+final class CallFailures {
+    private CallFailures() {}
+
+    static FeluccaException of(String function, @Nullable Object[] arguments, Throwable failure) {
+        if (failure instanceof FeluccaException worded) {
+            return worded;
+        }
+        StringJoiner call = new StringJoiner(", ", function + "(", ")");
+        for (Object argument : arguments) {
+            call.add(Texts.quote(argument));
+        }
+        String message = failure.getMessage();
+        boolean readable = message != null && !message.isBlank() && !message.contains("java.");
+        String cause = readable
+                ? Objects.requireNonNull(message).lines().findFirst().orElseThrow()
+                : "it cannot be computed for these arguments";
+        return new FeluccaException(SqlState.BAD_DATA, call + " failed: " + cause, failure);
+    }
+}

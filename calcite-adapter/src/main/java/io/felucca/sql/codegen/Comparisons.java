@@ -1,0 +1,90 @@
+package io.felucca.sql.codegen;
+
+/** Translates comparisons, which are made in a type that holds both sides. */
+record Comparisons(Translator translator) {
+    Optional<Value> translate(RexCall call) {
+        if (call.getOperator().equals(Normalizer.IN_SET)) {
+            return Optional.of(member(call.getOperands()));
+        }
+        return Optional.ofNullable(
+                switch (call.getKind()) {
+                    case EQUALS -> compare(call, "equal", "==");
+                    case NOT_EQUALS -> compare(call, "unequal", "!=");
+                    case LESS_THAN -> compare(call, "less", "<");
+                    case LESS_THAN_OR_EQUAL -> compare(call, "atMost", "<=");
+                    case GREATER_THAN -> compare(call, "greater", ">");
+                    case GREATER_THAN_OR_EQUAL -> compare(call, "atLeast", ">=");
+                    case IS_NOT_DISTINCT_FROM -> same(call, "");
+                    case IS_DISTINCT_FROM -> same(call, "!");
+                    default -> null;
+                });
+    }
+
+    private Value compare(RexCall call, String stem, String operator) {
+        Value[] sides = sides(call);
+        return translator.method().strict(stem, Type.BOOLEAN, template(sides[0].type(), operator), sides);
+    }
+
+    private Value same(RexCall call, String negation) {
+        Value[] sides = sides(call);
+        String equal = template(sides[0].type(), "==").formatted(sides[0].code(), sides[1].code());
+        String test = sides[0].nullable() || sides[1].nullable()
+                ? "%1$s || %2$s ? %1$s == %2$s : %3$s".formatted(sides[0].isNull(), sides[1].isNull(), equal)
+                : equal;
+        return translator.method().notNull("same", Type.BOOLEAN, negation + "(" + test + ")");
+    }
+
+    private Value[] sides(RexCall call) {
+        RexNode left = call.getOperands().get(0);
+        RexNode right = call.getOperands().get(1);
+        Type type = Casts.common(Translator.type(left), Translator.type(right));
+        if (type.kind() == Type.Kind.DECIMAL) {
+            // compareTo needs no common scale.
+            return new Value[] {Arithmetic.decimal(translator, left), Arithmetic.decimal(translator, right)};
+        }
+        return new Value[] {translator.value(left, type), translator.value(right, type)};
+    }
+
+    private static String template(Type type, String operator) {
+        boolean equality = operator.equals("==") || operator.equals("!=");
+        String negation = operator.equals("!=") ? "!" : "";
+        return switch (type.kind()) {
+            case REAL, DOUBLE ->
+                switch (operator) {
+                    case "<" -> "Doubles.less(%s, %s)";
+                    case ">=" -> "!Doubles.less(%s, %s)";
+                    case ">" -> "Doubles.less(%2$s, %1$s)";
+                    case "<=" -> "!Doubles.less(%2$s, %1$s)";
+                    default -> negation + "Doubles.equal(%s, %s)";
+                };
+            case BOOLEAN -> "Boolean.compare(%s, %s) " + operator + " 0";
+            case DECIMAL -> "%s.compareTo(%s) " + operator + " 0";
+            case VARCHAR, VARBINARY, ARRAY, ABSTRACT -> {
+                if (!equality && type.kind() == Type.Kind.ABSTRACT) {
+                    throw new FeluccaException(SqlState.BAD_SQL, "values of type " + type + " have no order");
+                }
+                yield equality ? negation + "%s.equals(%s)" : "Ordering.compare(%s, %s) " + operator + " 0";
+            }
+            default -> "%s " + operator + " %s";
+        };
+    }
+
+    private Value member(List<RexNode> operands) {
+        Type type = operands.stream().map(Translator::type).reduce(Casts::common).orElseThrow();
+        Column members = new Column(type, operands.size() - 1);
+        for (int i = 1; i < operands.size(); i++) {
+            members.set(i - 1, Literals.fold(operands.get(i), type).orElseThrow());
+        }
+        Value sought = translator.value(operands.get(0), type);
+        String test;
+        if (type.isPrimitive()) {
+            Arrays.sort(members.longs());
+            String sorted = translator.owner().constant("members", "long[]", members.longs());
+            test = "Arrays.binarySearch(" + sorted + ", " + sought.encoded() + ") >= 0";
+        } else {
+            Set<@Nullable Object> set = new HashSet<>(Arrays.asList(members.objects()));
+            test = translator.owner().constant("members", "Set", set) + ".contains(%s)";
+        }
+        return translator.method().strict("member", Type.BOOLEAN, test, sought);
+    }
+}

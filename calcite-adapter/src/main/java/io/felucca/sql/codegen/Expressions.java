@@ -1,0 +1,53 @@
+package io.felucca.sql.codegen;
+
+/**
+ * Compiles expressions. What cannot be implemented is refused here, with {@code 0A000}; an expression that fails on a
+ * row throws a {@code FeluccaException} then.
+ */
+public final class Expressions {
+    private Expressions() {}
+
+    /** A filter and a projection. The condition's conjuncts are tested in order, up to the first that is not TRUE. */
+    public static GeneratedCode<Calculation> calculation(
+            RexBuilder builder, RelDataType input, @Nullable RexNode condition, List<RexNode> projects) {
+        Normalizer normalizer = new Normalizer(builder);
+        return new CalculationWriter()
+                .write(builder, input, conjuncts(condition, normalizer), normalizer.apply(projects));
+    }
+
+    /** A condition over the columns of {@code left} and then those of {@code right}. */
+    public static GeneratedCode<PairCondition> pairCondition(
+            RexBuilder builder, RelDataType left, RelDataType right, RexNode condition) {
+        List<RexNode> conjuncts = conjuncts(condition, new Normalizer(builder));
+        ClassSource owner = new ClassSource();
+        Inputs inputs = new Inputs.Pair(left, right);
+        MethodBody test = new MethodBody(owner, "public boolean test(" + inputs.parameters() + ")", false);
+        Translator translator = new Translator(builder, owner, inputs, test, conjuncts);
+        for (RexNode conjunct : conjuncts) {
+            test.line("if (!" + translator.value(conjunct, Type.BOOLEAN).isTrue() + ") return false;");
+        }
+        test.line("return true;");
+        return owner.finish(PairCondition.class, test.text());
+    }
+
+    /**
+     * Whether equal rows give equal values throughout one run. That is so for a plug-in's changing function with
+     * constant arguments, such as {@code IMAGE_FILE('a.png')}, since it is called once.
+     */
+    public static boolean isDeterministic(RexNode node) {
+        return Variability.of(node) != Variability.PER_CALL;
+    }
+
+    /** Whether every row gives the same value throughout one run. */
+    public static boolean isConstant(RexNode node) {
+        return Variability.of(node) == Variability.PER_RUN;
+    }
+
+    private static List<RexNode> conjuncts(@Nullable RexNode condition, Normalizer normalizer) {
+        if (condition == null || condition.isAlwaysTrue()) {
+            return List.of();
+        }
+        RexNode normal = condition.accept(normalizer);
+        return normal.isA(SqlKind.AND) ? ((RexCall) normal).getOperands() : List.of(normal);
+    }
+}

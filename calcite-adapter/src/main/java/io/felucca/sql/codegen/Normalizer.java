@@ -1,0 +1,147 @@
+package io.felucca.sql.codegen;
+
+/**
+ * Rewrites an expression into the shapes that are translated: SEARCH becomes comparisons, a long list of equalities
+ * becomes {@link #IN_SET}, and no AND, OR, COALESCE or CASE is so wide that it could not be split among methods.
+ */
+final class Normalizer extends RexShuttle {
+    /** Whether the first operand equals one of the others, which are constants and not NULL. */
+    static final SqlOperator IN_SET = new SqlSpecialOperator("IN_SET", SqlKind.OTHER_FUNCTION);
+
+    private static final int WIDEST = 16;
+    private static final int SMALLEST_SET = 8;
+
+    private final RexBuilder builder;
+
+    Normalizer(RexBuilder builder) {
+        this.builder = builder;
+    }
+
+    @Override
+    public RexNode visitCall(RexCall original) {
+        if (original.isA(SqlKind.SEARCH)) {
+            return expand(original).accept(this);
+        }
+        RexCall call = (RexCall) super.visitCall(original);
+        return switch (call.getKind()) {
+            case OR -> narrow(call, withSets(call.getOperands(), SqlKind.EQUALS));
+            case AND -> narrow(call, withSets(call.getOperands(), SqlKind.NOT_EQUALS));
+            case COALESCE -> narrow(call, call.getOperands());
+            case CASE -> narrowCase(call);
+            default -> call;
+        };
+    }
+
+    private RexNode narrow(RexCall call, List<RexNode> operands) {
+        if (operands.size() <= WIDEST) {
+            return builder.makeCall(call.getType(), call.getOperator(), operands);
+        }
+        // Only the whole is known not to be NULL.
+        RelDataType partType = builder.getTypeFactory().createTypeWithNullability(call.getType(), true);
+        List<RexNode> parts = new ArrayList<>();
+        for (List<RexNode> part : Lists.partition(operands, WIDEST)) {
+            parts.add(builder.makeCall(partType, call.getOperator(), part));
+        }
+        return narrow(call, parts);
+    }
+
+    private RexNode narrowCase(RexCall call) {
+        List<RexNode> operands = call.getOperands();
+        RexNode rest = operands.get(operands.size() - 1);
+        for (List<RexNode> branches : Lists.reverse(Lists.partition(operands.subList(0, operands.size() - 1), WIDEST))) {
+            List<RexNode> part = new ArrayList<>(branches);
+            part.add(rest);
+            rest = builder.makeCall(call.getType(), call.getOperator(), part);
+        }
+        return rest;
+    }
+
+    /** Gathers the comparisons of one expression with many constants, at the place of the first. */
+    private List<RexNode> withSets(List<RexNode> terms, SqlKind comparison) {
+        Map<RexNode, List<RexNode>> sets = new HashMap<>();
+        for (RexNode term : terms) {
+            sought(term, comparison)
+                    .ifPresent(sought -> sets.computeIfAbsent(sought, key -> new ArrayList<>(List.of(key)))
+                            .add(((RexCall) term).getOperands().get(1)));
+        }
+        Set<RexNode> placed = new HashSet<>();
+        List<RexNode> result = new ArrayList<>();
+        for (RexNode term : terms) {
+            List<RexNode> set = sought(term, comparison).map(sets::get).orElse(List.of());
+            if (set.size() <= SMALLEST_SET) {
+                result.add(term);
+            } else if (placed.add(set.get(0))) {
+                RexNode in = builder.makeCall(term.getType(), IN_SET, set);
+                result.add(comparison == SqlKind.EQUALS ? in : builder.makeCall(SqlStdOperatorTable.NOT, in));
+            }
+        }
+        return result;
+    }
+
+    private static Optional<RexNode> sought(RexNode term, SqlKind comparison) {
+        if (!term.isA(comparison) || !(term instanceof RexCall call)) {
+            return Optional.empty();
+        }
+        RexNode sought = call.getOperands().get(0);
+        RexNode member = call.getOperands().get(1);
+        boolean fits = CalciteCall.isBorder(sought)
+                && CalciteCall.isBorder(member)
+                && Variability.of(sought) != Variability.PER_CALL
+                && Literals.fold(member, Casts.common(Translator.type(sought), Translator.type(member))).isPresent();
+        return fits ? Optional.of(sought) : Optional.empty();
+    }
+
+    private RexNode expand(RexCall search) {
+        RexNode sought = search.getOperands().get(0);
+        RexLiteral literal = (RexLiteral) search.getOperands().get(1);
+        Sarg<?> sarg = Objects.requireNonNull(literal.getValueAs(Sarg.class));
+        boolean negated = sarg.isComplementedPoints();
+        List<RexNode> terms = new ArrayList<>();
+        for (Range<?> range : (negated ? sarg.rangeSet.complement() : sarg.rangeSet).asRanges()) {
+            terms.add(within(sought, range, literal.getType()));
+        }
+        RexNode found = terms.isEmpty()
+                ? builder.makeCall(SqlStdOperatorTable.NOT_EQUALS, sought, sought)
+                : terms.size() == 1 ? terms.get(0) : builder.makeCall(SqlStdOperatorTable.OR, terms);
+        RexNode result = negated ? builder.makeCall(SqlStdOperatorTable.NOT, found) : found;
+        return switch (sarg.nullAs) {
+            case TRUE -> builder.makeCall(SqlStdOperatorTable.IS_NOT_FALSE, result);
+            case FALSE -> builder.makeCall(SqlStdOperatorTable.IS_TRUE, result);
+            case UNKNOWN -> result;
+        };
+    }
+
+    private RexNode within(RexNode sought, Range<?> range, RelDataType type) {
+        if (range.hasLowerBound() && range.hasUpperBound() && range.lowerEndpoint().equals(range.upperEndpoint())) {
+            return compare(SqlStdOperatorTable.EQUALS, sought, range.lowerEndpoint(), type);
+        }
+        List<RexNode> bounds = new ArrayList<>();
+        if (range.hasLowerBound()) {
+            SqlOperator above = range.lowerBoundType() == BoundType.OPEN
+                    ? SqlStdOperatorTable.GREATER_THAN
+                    : SqlStdOperatorTable.GREATER_THAN_OR_EQUAL;
+            bounds.add(compare(above, sought, range.lowerEndpoint(), type));
+        }
+        if (range.hasUpperBound()) {
+            SqlOperator below = range.upperBoundType() == BoundType.OPEN
+                    ? SqlStdOperatorTable.LESS_THAN
+                    : SqlStdOperatorTable.LESS_THAN_OR_EQUAL;
+            bounds.add(compare(below, sought, range.upperEndpoint(), type));
+        }
+        return bounds.isEmpty()
+                ? builder.makeCall(SqlStdOperatorTable.EQUALS, sought, sought)
+                : bounds.size() == 1 ? bounds.get(0) : builder.makeCall(SqlStdOperatorTable.AND, bounds);
+    }
+
+    private RexNode compare(SqlOperator comparison, RexNode sought, Object bound, RelDataType type) {
+        RexNode literal;
+        if (bound instanceof NlsString text) {
+            literal = builder.makeCharLiteral(text);
+        } else if (bound instanceof BigDecimal number && SqlTypeUtil.isExactNumeric(type)) {
+            literal = builder.makeExactLiteral(number);
+        } else {
+            literal = builder.makeLiteral(bound, type);
+        }
+        return builder.makeCall(comparison, sought, literal);
+    }
+}
