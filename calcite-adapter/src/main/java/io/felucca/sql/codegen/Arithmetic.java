@@ -1,5 +1,16 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.api.Type;
+import io.felucca.sql.types.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
 /** Translates arithmetic on numbers: in {@code long}, {@code double} or {@code BigDecimal}, as the types require. */
 record Arithmetic(Translator translator) {
     /** One operator, as a template for each way of computing. */
@@ -12,7 +23,9 @@ record Arithmetic(Translator translator) {
                 node,
                 type.kind() == Type.Kind.DECIMAL
                         ? type
-                        : type.isInteger() ? Type.decimal(19, 0) : Type.decimal(2 * Types.MAX_DIGITS, Types.MAX_DIGITS));
+                        : type.isInteger()
+                                ? Type.decimal(19, 0)
+                                : Type.decimal(2 * Types.MAX_DIGITS, Types.MAX_DIGITS));
     }
 
     Optional<Value> translate(RexCall call) {
@@ -33,7 +46,8 @@ record Arithmetic(Translator translator) {
             case PLUS, CHECKED_PLUS -> new Forms("sum", "Integers.add(%s, %s)", "%s + %s", "%s.add(%s)");
             case MINUS, CHECKED_MINUS ->
                 new Forms("difference", "Integers.subtract(%s, %s)", "%s - %s", "%s.subtract(%s)");
-            case TIMES, CHECKED_TIMES -> new Forms("product", "Integers.multiply(%s, %s)", "%s * %s", "%s.multiply(%s)");
+            case TIMES, CHECKED_TIMES ->
+                new Forms("product", "Integers.multiply(%s, %s)", "%s * %s", "%s.multiply(%s)");
             case DIVIDE, CHECKED_DIVIDE ->
                 new Forms("quotient", "Integers.divide(%s, %s)", "Doubles.divide(%s, %s)", exactQuotient(call));
             case MOD ->
@@ -42,7 +56,8 @@ record Arithmetic(Translator translator) {
                         "Integers.remainder(%s, %s)",
                         "Doubles.remainder(%s, %s)",
                         "Decimals.remainder(%s, %s)");
-            case MINUS_PREFIX, CHECKED_MINUS_PREFIX -> new Forms("negated", "Integers.negate(%s)", "-%s", "%s.negate()");
+            case MINUS_PREFIX, CHECKED_MINUS_PREFIX ->
+                new Forms("negated", "Integers.negate(%s)", "-%s", "%s.negate()");
             case PLUS_PREFIX -> new Forms("number", "%s", "%s", "%s");
             case FLOOR -> new Forms("floor", "%s", "Math.floor(%s)", "Decimals.round(%s, 0L, RoundingMode.FLOOR)");
             case CEIL -> new Forms("ceiling", "%s", "Math.ceil(%s)", "Decimals.round(%s, 0L, RoundingMode.CEILING)");

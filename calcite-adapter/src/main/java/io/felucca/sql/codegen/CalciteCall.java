@@ -1,5 +1,13 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.api.Type;
+import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.code.Code;
+import io.felucca.sql.types.Types;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.adapter.enumerable.RexToLixTranslator;
 import org.apache.calcite.linq4j.tree.BlockBuilder;
@@ -11,7 +19,18 @@ import org.apache.calcite.linq4j.tree.NewExpression;
 import org.apache.calcite.linq4j.tree.ParameterExpression;
 import org.apache.calcite.linq4j.tree.Primitive;
 import org.apache.calcite.linq4j.tree.Shuttle;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexProgramBuilder;
+import org.apache.calcite.sql.fun.SqlStringContextVariable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One call of a function that Calcite implements, in a class of its own. Its operands are computed outside it and
@@ -89,7 +108,8 @@ record CalciteCall(String name, GeneratedCode<BoxedFunction> code, List<Type> pa
     private static RexNode withInputs(RexBuilder builder, RexNode node, List<RexNode> arguments) {
         if (node instanceof RexFieldAccess access) {
             return builder.makeFieldAccess(
-                    withInputs(builder, access.getReferenceExpr(), arguments), access.getField().getIndex());
+                    withInputs(builder, access.getReferenceExpr(), arguments),
+                    access.getField().getIndex());
         }
         if (!(node instanceof RexCall call)) {
             return node;
@@ -121,7 +141,8 @@ record CalciteCall(String name, GeneratedCode<BoxedFunction> code, List<Type> pa
                         null,
                         null,
                         DataContext.ROOT,
-                        (list, index, storage) -> argument(array, index, arguments.get(index).getType()),
+                        (list, index, storage) ->
+                                argument(array, index, arguments.get(index).getType()),
                         null)
                 .get(0);
         block.add(Expressions.return_(null, Expressions.box(value)));
@@ -156,12 +177,20 @@ record CalciteCall(String name, GeneratedCode<BoxedFunction> code, List<Type> pa
         public Expression visit(
                 NewExpression made, @Nullable List<Expression> arguments, @Nullable List<MemberDeclaration> members) {
             String type = made.type.getTypeName().replace('$', '.');
-            if (!type.startsWith("org.apache.calcite.runtime.") || !type.endsWith("Function") || members != null
+            if (!type.startsWith("org.apache.calcite.runtime.")
+                    || !type.endsWith("Function")
+                    || members != null
                     || (arguments != null && !arguments.isEmpty())) {
                 return super.visit(made, arguments, members);
             }
             String name = "function" + ++count;
-            fields.append("private final ").append(type).append(' ').append(name).append(" = new ").append(type).append("();\n");
+            fields.append("private final ")
+                    .append(type)
+                    .append(' ')
+                    .append(name)
+                    .append(" = new ")
+                    .append(type)
+                    .append("();\n");
             return Expressions.parameter(made.type, name);
         }
     }

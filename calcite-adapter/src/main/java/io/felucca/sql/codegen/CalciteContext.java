@@ -1,9 +1,15 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.sql.types.Types;
+import java.time.ZoneOffset;
+import java.util.Locale;
+import java.util.TimeZone;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
 import org.apache.calcite.linq4j.QueryProvider;
+import org.apache.calcite.rel.type.TimeFrames;
 import org.apache.calcite.schema.SchemaPlus;
+import org.jspecify.annotations.Nullable;
 
 /** What Calcite's functions may ask about their surroundings. The answers are the same on every JVM. */
 public enum CalciteContext implements DataContext {

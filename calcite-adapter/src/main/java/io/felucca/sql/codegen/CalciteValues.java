@@ -1,5 +1,22 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.api.Bytes;
+import io.felucca.api.Type;
+import io.felucca.sql.scalar.Datetimes;
+import io.felucca.value.Conversions;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.Period;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.apache.calcite.avatica.util.ByteString;
+import org.jspecify.annotations.Nullable;
+
 /** Converts values to and from the forms that Calcite's own functions work on. */
 final class CalciteValues {
     private CalciteValues() {}

@@ -1,5 +1,16 @@
 package io.felucca.sql.codegen;
 
+import com.google.common.collect.Lists;
+import io.felucca.api.Type;
+import io.felucca.runtime.code.Calculation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+
 /** Writes the loop of a {@link Calculation}. Columns that only pass through are copied after it, each in one go. */
 final class CalculationWriter {
     private static final int COPIES_IN_METHOD = 100;
@@ -17,7 +28,8 @@ final class CalculationWriter {
         apply.line("int passed = 0;");
         apply.open("for (int row = 0; row < size; row++)");
         apply.open("try");
-        List<RexNode> all = Stream.concat(conditions.stream(), projects.stream()).toList();
+        List<RexNode> all =
+                Stream.concat(conditions.stream(), projects.stream()).toList();
         Translator translator = new Translator(builder, owner, new Inputs.Single(input), apply, all);
         for (RexNode condition : conditions) {
             apply.line("if (!" + translator.value(condition, Type.BOOLEAN).isTrue() + ") continue;");
@@ -42,8 +54,8 @@ final class CalculationWriter {
             if (translator.method().isFull()) {
                 String name = owner.name("project");
                 apply.line(name + "(in, row, out, passed);");
-                MethodBody next =
-                        new MethodBody(owner, "private void " + name + "(Batch in, int row, Batch out, int passed)", false);
+                MethodBody next = new MethodBody(
+                        owner, "private void " + name + "(Batch in, int row, Batch out, int passed)", false);
                 overflow.add(next);
                 translator.moveTo(next);
             }
@@ -59,14 +71,17 @@ final class CalculationWriter {
         List<String> copies = new ArrayList<>();
         for (int i = 0; i < projects.size(); i++) {
             if (projects.get(i) instanceof RexInputRef column) {
-                copies.add("copy(in.column(" + column.getIndex() + "), size, out.column(" + i + "), selected, passed);");
+                copies.add(
+                        "copy(in.column(" + column.getIndex() + "), size, out.column(" + i + "), selected, passed);");
             }
         }
         for (List<String> some : Lists.partition(copies, COPIES_IN_METHOD)) {
             String name = owner.name("copyColumns");
             apply.line(name + "(in, size, out, selected, passed);");
             MethodBody method = new MethodBody(
-                    owner, "private static void " + name + "(Batch in, int size, Batch out, int[] selected, int passed)", false);
+                    owner,
+                    "private static void " + name + "(Batch in, int size, Batch out, int[] selected, int passed)",
+                    false);
             some.forEach(method::line);
             owner.method(method.text());
         }

@@ -1,5 +1,12 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.value.Texts;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
 /** Words the failure of a function that Felucca did not write. */
 final class CallFailures {
     private CallFailures() {}

@@ -1,5 +1,24 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.api.Type;
+import io.felucca.sql.scalar.Datetimes;
+import io.felucca.sql.scalar.Decimals;
+import io.felucca.sql.scalar.Doubles;
+import io.felucca.sql.scalar.Integers;
+import io.felucca.sql.scalar.LikeMatcher;
+import io.felucca.sql.scalar.Strings;
+import io.felucca.value.Ordering;
+import io.felucca.value.Timestamps;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
 /** The fields, constants and methods of a class that is being written. */
 final class ClassSource {
     /** Past this many fields the constructor sets no more, so that it stays within the JVM's limit. */

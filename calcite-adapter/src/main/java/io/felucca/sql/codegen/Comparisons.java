@@ -1,5 +1,19 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.api.Column;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.api.Type;
+import io.felucca.sql.scalar.Casts;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
 /** Translates comparisons, which are made in a type that holds both sides. */
 record Comparisons(Translator translator) {
     Optional<Value> translate(RexCall call) {
@@ -70,7 +84,8 @@ record Comparisons(Translator translator) {
     }
 
     private Value member(List<RexNode> operands) {
-        Type type = operands.stream().map(Translator::type).reduce(Casts::common).orElseThrow();
+        Type type =
+                operands.stream().map(Translator::type).reduce(Casts::common).orElseThrow();
         Column members = new Column(type, operands.size() - 1);
         for (int i = 1; i < operands.size(); i++) {
             members.set(i - 1, Literals.fold(operands.get(i), type).orElseThrow());

@@ -1,5 +1,19 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Type;
+import io.felucca.sql.scalar.Casts;
+import io.felucca.sql.types.Types;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
 /** Translates CAST, and the conversions that operators make of their operands. */
 record Converter(Translator translator) {
     /** Makes any cast that has no faster form. */
@@ -69,7 +83,9 @@ record Converter(Translator translator) {
         Type from = Translator.type(operand);
         Type to = Types.fromCalcite(target);
         if (SqlTypeUtil.isInterval(operand.getType()) && SqlTypeUtil.isNumeric(target)) {
-            Value units = translator.method().strict("units", Type.BIGINT, "%s / " + unit(operand.getType()), translator.value(operand));
+            Value units = translator
+                    .method()
+                    .strict("units", Type.BIGINT, "%s / " + unit(operand.getType()), translator.value(operand));
             return convert(units, to);
         } else if (SqlTypeUtil.isNumeric(operand.getType()) && SqlTypeUtil.isInterval(target)) {
             String template = narrowed("Integers.multiply(%s, " + unit(target) + ")", to);

@@ -1,5 +1,16 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.api.Type;
+import io.felucca.runtime.code.Calculation;
+import io.felucca.runtime.code.PairCondition;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Compiles expressions. What cannot be implemented is refused here, with {@code 0A000}; an expression that fails on a
  * row throws a {@code FeluccaException} then.

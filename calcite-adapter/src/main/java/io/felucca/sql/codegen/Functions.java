@@ -1,5 +1,24 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.api.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlLikeOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.fun.SqlTrimFunction;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
 /** Translates the common functions on floating-point numbers, text and arrays. */
 record Functions(Translator translator) {
     /** A function as Java, for operands of these types. */
@@ -16,7 +35,10 @@ record Functions(Translator translator) {
             if (this == CONSTRUCT) {
                 return Collections.unmodifiableList(Arrays.asList(arguments));
             }
-            return arguments[0] instanceof List<?> list && arguments[1] instanceof Long at && at >= 1 && at <= list.size()
+            return arguments[0] instanceof List<?> list
+                            && arguments[1] instanceof Long at
+                            && at >= 1
+                            && at <= list.size()
                     ? list.get(at.intValue() - 1)
                     : null;
         }
@@ -40,7 +62,8 @@ record Functions(Translator translator) {
         for (int i = 0; i < operands.size(); i++) {
             RelDataType given = operands.get(i).getType();
             boolean wantsText = form.parameters().get(i).equals(Type.VARCHAR);
-            if (!SqlTypeUtil.isNull(given) && !(wantsText ? SqlTypeUtil.isCharacter(given) : SqlTypeUtil.isNumeric(given))) {
+            if (!SqlTypeUtil.isNull(given)
+                    && !(wantsText ? SqlTypeUtil.isCharacter(given) : SqlTypeUtil.isNumeric(given))) {
                 return Optional.empty();
             }
         }
@@ -93,7 +116,8 @@ record Functions(Translator translator) {
         ClassSource owner = translator.owner();
         String matcher =
                 owner.finalField("LikeMatcher", owner.name("like"), "new LikeMatcher(" + !like.isCaseSensitive() + ")");
-        String template = (like.isNegated() ? "!" : "") + matcher
+        String template = (like.isNegated() ? "!" : "")
+                + matcher
                 + (operands.size() == 2 ? ".matches(%s, %s)" : ".matches(%s, %s, %s)");
         return apply(new Form(template, Type.BOOLEAN, Collections.nCopies(operands.size(), Type.VARCHAR)), operands);
     }
@@ -111,7 +135,8 @@ record Functions(Translator translator) {
         List<Object> constants = new ArrayList<>();
         call.getOperands().forEach(operand -> Literals.fold(operand, element).ifPresent(constants::add));
         if (constants.size() == call.getOperands().size()) {
-            return Value.notNull(type, translator.owner().constant("array", "Object", Collections.unmodifiableList(constants)));
+            return Value.notNull(
+                    type, translator.owner().constant("array", "Object", Collections.unmodifiableList(constants)));
         }
         List<Value> elements = new ArrayList<>();
         call.getOperands().forEach(operand -> elements.add(translator.value(operand, element)));
@@ -121,11 +146,13 @@ record Functions(Translator translator) {
     private Optional<Value> onArray(RexCall call) {
         RexNode array = call.getOperands().get(0);
         if (call.getOperator().equals(SqlStdOperatorTable.CARDINALITY)) {
-            return Optional.of(
-                    translator.method().strict("size", Type.INTEGER, "(long) ((List) %s).size()", translator.value(array)));
+            return Optional.of(translator
+                    .method()
+                    .strict("size", Type.INTEGER, "(long) ((List) %s).size()", translator.value(array)));
         } else if (call.getOperator().equals(SqlStdOperatorTable.ITEM)) {
             Type element = Objects.requireNonNull(Translator.type(array).element());
-            List<Value> arguments = List.of(translator.value(array), translator.value(call.getOperands().get(1), Type.BIGINT));
+            List<Value> arguments = List.of(
+                    translator.value(array), translator.value(call.getOperands().get(1), Type.BIGINT));
             return Optional.of(translator.invoke("element", OnArrays.ELEMENT, element, arguments));
         }
         return Optional.empty();

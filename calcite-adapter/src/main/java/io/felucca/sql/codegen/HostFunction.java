@@ -1,5 +1,13 @@
 package io.felucca.sql.codegen;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A costly function, such as a subquery, whose implementation is given anew to each run by {@link #bind}. With
  * constant operands it is called once in a run.

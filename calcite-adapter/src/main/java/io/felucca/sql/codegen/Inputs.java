@@ -1,5 +1,11 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.api.Type;
+import io.felucca.sql.types.Types;
+import org.apache.calcite.rel.type.RelDataType;
+
 /** How generated code reaches the row, or the pair of rows, that it works on. */
 sealed interface Inputs {
     /** The parameters through which a method is given the row. */
@@ -70,7 +76,8 @@ sealed interface Inputs {
             boolean onLeft = index < left.getFieldCount();
             int position = onLeft ? index : index - left.getFieldCount();
             String side = onLeft ? "left" : "right";
-            RelDataType type = (onLeft ? left : right).getFieldList().get(position).getType();
+            RelDataType type =
+                    (onLeft ? left : right).getFieldList().get(position).getType();
             return Value.read(
                     Types.fromCalcite(type), side + ".column(" + position + ")", side + "Row", type.isNullable());
         }

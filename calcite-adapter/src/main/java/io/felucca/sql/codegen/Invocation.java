@@ -1,5 +1,14 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.api.Batch;
+import io.felucca.api.Column;
+import io.felucca.api.Type;
+import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.code.Code;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Where generated code puts the arguments of one call to a {@link BoxedFunction}, and finds its result. */
 public final class Invocation {
     /** What the constructor is told about a call. */

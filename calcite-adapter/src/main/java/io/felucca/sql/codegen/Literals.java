@@ -1,5 +1,26 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.api.Bytes;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Type;
+import io.felucca.sql.scalar.Casts;
+import io.felucca.sql.scalar.Datetimes;
+import io.felucca.sql.types.Types;
+import io.felucca.value.Conversions;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.Period;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
 /** Reads Calcite's literals. */
 public final class Literals {
     private Literals() {}
@@ -16,7 +37,8 @@ public final class Literals {
             case DATE -> LocalDate.ofEpochDay(as(literal, Integer.class));
             case TIME -> LocalTime.ofNanoOfDay(as(literal, Integer.class) * 1_000_000L);
             case TIMESTAMP -> Instant.ofEpochMilli(as(literal, Long.class));
-            case INTERVAL_MONTHS -> Period.ofMonths((int) Datetimes.months(as(literal, Long.class))).normalized();
+            case INTERVAL_MONTHS ->
+                Period.ofMonths((int) Datetimes.months(as(literal, Long.class))).normalized();
             case INTERVAL_MILLIS -> Duration.ofMillis(as(literal, Long.class));
             default -> Conversions.assign(as(literal, Comparable.class), type);
         };

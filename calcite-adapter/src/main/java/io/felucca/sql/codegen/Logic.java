@@ -1,5 +1,12 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.api.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+
 /** Translates three-valued logic, and the operators that evaluate only the operands they need. */
 record Logic(Translator translator) {
     Optional<Value> translate(RexCall call) {
@@ -7,13 +14,24 @@ record Logic(Translator translator) {
                 switch (call.getKind()) {
                     case AND -> connective(call, "and", false);
                     case OR -> connective(call, "or", true);
-                    case NOT -> translator.method().strict("not", Type.BOOLEAN, "!%s", truth(call.getOperands().get(0)));
-                    case IS_NULL -> test(translator.value(call.getOperands().get(0)).isNull());
-                    case IS_NOT_NULL -> test("!" + translator.value(call.getOperands().get(0)).isNull());
+                    case NOT ->
+                        translator
+                                .method()
+                                .strict(
+                                        "not",
+                                        Type.BOOLEAN,
+                                        "!%s",
+                                        truth(call.getOperands().get(0)));
+                    case IS_NULL ->
+                        test(translator.value(call.getOperands().get(0)).isNull());
+                    case IS_NOT_NULL ->
+                        test("!" + translator.value(call.getOperands().get(0)).isNull());
                     case IS_TRUE -> test(truth(call.getOperands().get(0)).isTrue());
-                    case IS_NOT_TRUE -> test("!" + truth(call.getOperands().get(0)).isTrue());
+                    case IS_NOT_TRUE ->
+                        test("!" + truth(call.getOperands().get(0)).isTrue());
                     case IS_FALSE -> test(truth(call.getOperands().get(0)).isFalse());
-                    case IS_NOT_FALSE -> test("!" + truth(call.getOperands().get(0)).isFalse());
+                    case IS_NOT_FALSE ->
+                        test("!" + truth(call.getOperands().get(0)).isFalse());
                     case CASE -> choose(call);
                     case COALESCE -> coalesce(call);
                     default -> null;
@@ -31,7 +49,8 @@ record Logic(Translator translator) {
     /** AND or OR: the first operand that is {@code decisive} is the result, and the rest are not evaluated. */
     private Value connective(RexCall call, String stem, boolean decisive) {
         MethodBody method = translator.method();
-        String result = method.notNull(stem, Type.BOOLEAN, String.valueOf(decisive)).code();
+        String result =
+                method.notNull(stem, Type.BOOLEAN, String.valueOf(decisive)).code();
         String unknown = result + "Null";
         method.line("boolean " + unknown + " = false;");
         method.open(result + ":");

@@ -1,5 +1,11 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.api.Type;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
 /** The statements of a method that is being written. */
 final class MethodBody {
     /** The operands in one method. This keeps it under the 8,000 bytes past which the JIT leaves a method alone. */
@@ -87,8 +93,13 @@ final class MethodBody {
      * @param template the expression otherwise, with {@code %s} for each operand
      */
     Value strict(String stem, Type type, String template, Value... operands) {
-        String expression = template.formatted(Arrays.stream(operands).map(Value::code).toArray());
-        List<String> nulls = Arrays.stream(operands).filter(Value::nullable).map(Value::isNull).distinct().toList();
+        String expression =
+                template.formatted(Arrays.stream(operands).map(Value::code).toArray());
+        List<String> nulls = Arrays.stream(operands)
+                .filter(Value::nullable)
+                .map(Value::isNull)
+                .distinct()
+                .toList();
         if (nulls.isEmpty()) {
             return notNull(stem, type, expression);
         }

@@ -1,5 +1,32 @@
 package io.felucca.sql.codegen;
 
+import com.google.common.collect.BoundType;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Range;
+import io.felucca.sql.scalar.Casts;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSpecialOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.NlsString;
+import org.apache.calcite.util.Sarg;
+
 /**
  * Rewrites an expression into the shapes that are translated: SEARCH becomes comparisons, a long list of equalities
  * becomes {@link #IN_SET}, and no AND, OR, COALESCE or CASE is so wide that it could not be split among methods.
@@ -33,14 +60,16 @@ final class Normalizer extends RexShuttle {
     }
 
     private RexNode narrow(RexCall call, List<RexNode> operands) {
-        if (operands.size() <= WIDEST) {
+        if (operands.size() == 1 && !call.isA(SqlKind.COALESCE)) {
+            return operands.get(0);
+        } else if (operands.size() <= WIDEST) {
             return builder.makeCall(call.getType(), call.getOperator(), operands);
         }
         // Only the whole is known not to be NULL.
         RelDataType partType = builder.getTypeFactory().createTypeWithNullability(call.getType(), true);
         List<RexNode> parts = new ArrayList<>();
         for (List<RexNode> part : Lists.partition(operands, WIDEST)) {
-            parts.add(builder.makeCall(partType, call.getOperator(), part));
+            parts.add(part.size() == 1 ? part.get(0) : builder.makeCall(partType, call.getOperator(), part));
         }
         return narrow(call, parts);
     }
@@ -48,7 +77,8 @@ final class Normalizer extends RexShuttle {
     private RexNode narrowCase(RexCall call) {
         List<RexNode> operands = call.getOperands();
         RexNode rest = operands.get(operands.size() - 1);
-        for (List<RexNode> branches : Lists.reverse(Lists.partition(operands.subList(0, operands.size() - 1), WIDEST))) {
+        for (List<RexNode> branches :
+                Lists.reverse(Lists.partition(operands.subList(0, operands.size() - 1), WIDEST))) {
             List<RexNode> part = new ArrayList<>(branches);
             part.add(rest);
             rest = builder.makeCall(call.getType(), call.getOperator(), part);
@@ -87,7 +117,8 @@ final class Normalizer extends RexShuttle {
         boolean fits = CalciteCall.isBorder(sought)
                 && CalciteCall.isBorder(member)
                 && Variability.of(sought) != Variability.PER_CALL
-                && Literals.fold(member, Casts.common(Translator.type(sought), Translator.type(member))).isPresent();
+                && Literals.fold(member, Casts.common(Translator.type(sought), Translator.type(member)))
+                        .isPresent();
         return fits ? Optional.of(sought) : Optional.empty();
     }
 
@@ -112,7 +143,9 @@ final class Normalizer extends RexShuttle {
     }
 
     private RexNode within(RexNode sought, Range<?> range, RelDataType type) {
-        if (range.hasLowerBound() && range.hasUpperBound() && range.lowerEndpoint().equals(range.upperEndpoint())) {
+        if (range.hasLowerBound()
+                && range.hasUpperBound()
+                && range.lowerEndpoint().equals(range.upperEndpoint())) {
             return compare(SqlStdOperatorTable.EQUALS, sought, range.lowerEndpoint(), type);
         }
         List<RexNode> bounds = new ArrayList<>();

@@ -1,5 +1,17 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.api.Type;
+import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.code.Code;
+import io.felucca.spi.Plugin;
+import io.felucca.spi.ScalarFunction;
+import io.felucca.value.Conversions;
+import java.util.List;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
 /** Calls a plug-in's function. It is serialised as the function's signature, and found again among the plug-ins. */
 final class PluginCall implements Code<BoxedFunction> {
     private static final long serialVersionUID = 1;

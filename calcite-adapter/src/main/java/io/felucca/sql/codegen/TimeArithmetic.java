@@ -1,10 +1,23 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.api.Type;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.avatica.util.TimeUnitRange;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
 /** Translates arithmetic on dates, times and intervals, and takes their fields. */
 record TimeArithmetic(Translator translator) {
     Optional<Value> translate(RexCall call) {
         List<RexNode> operands = call.getOperands();
-        if (operands.stream().map(RexNode::getType).noneMatch(t -> SqlTypeUtil.isDatetime(t) || SqlTypeUtil.isInterval(t))) {
+        if (operands.stream()
+                .map(RexNode::getType)
+                .noneMatch(t -> SqlTypeUtil.isDatetime(t) || SqlTypeUtil.isInterval(t))) {
             return Optional.empty();
         }
         Type type = Translator.type(call);

@@ -1,5 +1,34 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.api.Column;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.api.Type;
+import io.felucca.planner.function.ClockFunctions;
+import io.felucca.planner.function.PluginFunction;
+import io.felucca.spi.ScalarFunction;
+import io.felucca.sql.types.Types;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeName;
+
 /**
  * Writes the statements that evaluate expressions, and decides which method they go in.
  *
@@ -65,9 +94,10 @@ final class Translator {
 
     /** Calls a {@link BoxedFunction}, the {@code Code} of one, or a {@link HostFunction}. */
     Value invoke(String stem, Object function, Type type, List<Value> arguments) {
-        Object target = new Invocation.Target(function, arguments.stream().map(Value::type).toList(), type);
-        String invocation =
-                owner.finalField("Invocation", owner.name(stem), "new Invocation(" + owner.slot(target) + ", bindings)");
+        Object target = new Invocation.Target(
+                function, arguments.stream().map(Value::type).toList(), type);
+        String invocation = owner.finalField(
+                "Invocation", owner.name(stem), "new Invocation(" + owner.slot(target) + ", bindings)");
         for (int i = 0; i < arguments.size(); i++) {
             method.line(arguments.get(i).store(invocation + ".argument(" + i + ")", "0"));
         }
@@ -171,7 +201,10 @@ final class Translator {
                     SqlState.UNSUPPORTED, (node instanceof RexOver ? "OVER" : "a subquery") + " is not supported here");
         }
         if (node instanceof RexCall call) {
-            method.spend(call.getOperator().equals(Normalizer.IN_SET) ? 2 : call.getOperands().size());
+            method.spend(
+                    call.getOperator().equals(Normalizer.IN_SET)
+                            ? 2
+                            : call.getOperands().size());
             Optional<Value> own = ownCode(call);
             if (own.isPresent()) {
                 return own.get();
@@ -223,7 +256,7 @@ final class Translator {
     /** Whether computing it again would take longer than remembering it. */
     private static boolean isCostly(RexNode node) {
         return node instanceof RexCall call
-                && (call.getOperator() instanceof SqlFunction && !call.isA(SqlKind.CAST)
+                && ((call.getOperator() instanceof SqlFunction && !call.isA(SqlKind.CAST))
                         || call.isA(SqlKind.LIKE)
                         || call.getOperands().stream().anyMatch(Translator::isCostly));
     }

@@ -1,5 +1,7 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.api.Type;
+
 /**
  * A SQL value in generated code, as two Java expressions that are cheap, cannot fail, and need no parentheses.
  *

@@ -1,5 +1,15 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.planner.function.PluginFunction;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.sql.SqlOperator;
+
 /** When an expression's value can change. Each kind includes those before it. */
 enum Variability {
     /** It is the same for every row of one run. */
@@ -29,7 +39,8 @@ enum Variability {
         SqlOperator operator = call.getOperator();
         boolean heldForRun = operands == PER_RUN
                 && (operator instanceof HostFunction
-                        || (operator instanceof PluginFunction && !call.getOperands().isEmpty()));
+                        || (operator instanceof PluginFunction
+                                && !call.getOperands().isEmpty()));
         return heldForRun || (operator.isDeterministic() && !operator.isDynamicFunction()) ? operands : PER_CALL;
     }
 }

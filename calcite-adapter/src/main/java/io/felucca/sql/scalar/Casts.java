@@ -1,5 +1,18 @@
 package io.felucca.sql.scalar;
 
+import io.felucca.api.Bytes;
+import io.felucca.api.Type;
+import io.felucca.value.Conversions;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** Where CAST differs from storing a value in a column: it cuts text and bytes to fit. */
 public final class Casts {
     private Casts() {}

@@ -1,5 +1,9 @@
 package io.felucca.sql.scalar;
 
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.value.Timestamps;
+import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 
 /** The calendar, in UTC. A time is epoch milliseconds. */

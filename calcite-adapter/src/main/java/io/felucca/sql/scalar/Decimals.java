@@ -1,5 +1,10 @@
 package io.felucca.sql.scalar;
 
+import io.felucca.api.Type;
+import io.felucca.value.Conversions;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+
 /** Exact arithmetic. */
 public final class Decimals {
     /** More digits, on either side of the point, than any DECIMAL or DOUBLE has. */

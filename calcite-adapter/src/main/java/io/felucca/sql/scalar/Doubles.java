@@ -1,5 +1,12 @@
 package io.felucca.sql.scalar;
 
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.api.Type;
+import io.felucca.value.Conversions;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+
 /** Floating-point arithmetic. NaN equals NaN and is above every other number, and there is one zero. */
 public final class Doubles {
     /** Below this, adding one half to a double is exact or rounds harmlessly. */
@@ -44,7 +51,9 @@ public final class Doubles {
 
     /** Rounds the number as it is written in decimal, so that 2.675 goes up to 2.68. */
     public static double round(double a, long digits, RoundingMode mode) {
-        return Double.isFinite(a) ? Decimals.round(BigDecimal.valueOf(a), digits, mode).doubleValue() : a;
+        return Double.isFinite(a)
+                ? Decimals.round(BigDecimal.valueOf(a), digits, mode).doubleValue()
+                : a;
     }
 
     public static double power(double base, double exponent) {

@@ -1,5 +1,11 @@
 package io.felucca.sql.scalar;
 
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.api.Type;
+import io.felucca.value.Conversions;
+import io.felucca.value.Texts;
+
 /** Arithmetic on whole numbers, in which overflow is an error. */
 public final class Integers {
     private Integers() {}

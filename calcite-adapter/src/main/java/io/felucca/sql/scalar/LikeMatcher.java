@@ -1,5 +1,10 @@
 package io.felucca.sql.scalar;
 
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.value.Texts;
+import java.util.Arrays;
+
 /**
  * Evaluates one LIKE, keeping the last pattern that it read. It takes at most the product of the two lengths, where a
  * regular expression could take exponential time. Not thread-safe.

@@ -1,5 +1,9 @@
 package io.felucca.sql.scalar;
 
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import java.util.Locale;
+
 /** Functions on text. Lengths and positions count code points, and the first position is 1. */
 public final class Strings {
     private Strings() {}
