@@ -1,0 +1,175 @@
+package io.felucca.jdbc;
+
+import io.felucca.api.SqlState;
+import io.felucca.session.Prepared;
+import io.felucca.session.Relation;
+import io.felucca.session.Session;
+import io.felucca.session.Warning;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** A session, and the statements that are open on it. Safe for many threads. */
+final class JdbcConnection extends ConnectionOptions {
+    /** Statements to run as one unit. */
+    interface Work {
+        void run() throws SQLException;
+    }
+
+    private final Url url;
+    private final Session session;
+    private final WarningChain warnings = new WarningChain();
+    private final Set<JdbcStatement> statements = ConcurrentHashMap.newKeySet();
+    private volatile boolean autoCommit = true;
+    private volatile boolean closed;
+
+    JdbcConnection(Url url) throws SQLException {
+        this.url = url;
+        this.session = url.open();
+    }
+
+    @Override
+    void checkOpen() throws SQLException {
+        if (isClosed()) {
+            throw Errors.of(
+                    SqlState.CONNECTION_CLOSED, closed ? "the connection is closed" : "the database was shut down");
+        }
+    }
+
+    Prepared prepare(@Nullable String sql) throws SQLException {
+        checkOpen();
+        if (sql == null) {
+            throw Errors.of(SqlState.BAD_SQL, "the SQL is null");
+        }
+        return Errors.call(() -> session.prepare(sql));
+    }
+
+    List<Relation> relations() throws SQLException {
+        checkOpen();
+        return Errors.call(session::relations);
+    }
+
+    /** Runs statements so that, if one fails, none leaves anything behind. Returns the warnings of any commit. */
+    List<Warning> atomically(Work work) throws SQLException {
+        if (!autoCommit) {
+            work.run();
+            return List.of();
+        }
+        session.setAutoCommit(false);
+        try {
+            work.run();
+            return Errors.call(session::commit);
+        } finally {
+            session.rollback();
+            session.setAutoCommit(true);
+        }
+    }
+
+    @Override
+    public Statement createStatement() throws SQLException {
+        return remember(new JdbcStatement(this));
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql) throws SQLException {
+        Prepared prepared = prepare(sql);
+        return remember(new JdbcPreparedStatement(this, prepared, Errors.call(prepared::parameters)));
+    }
+
+    private <S extends JdbcStatement> S remember(S statement) throws SQLException {
+        statements.add(statement);
+        if (isClosed()) {
+            statement.close();
+            checkOpen();
+        }
+        return statement;
+    }
+
+    void forget(JdbcStatement statement) {
+        statements.remove(statement);
+    }
+
+    @Override
+    public void setAutoCommit(boolean autoCommit) throws SQLException {
+        checkOpen();
+        if (autoCommit != this.autoCommit) {
+            if (autoCommit) {
+                commit();
+            }
+            Errors.run(() -> session.setAutoCommit(autoCommit));
+            this.autoCommit = autoCommit;
+        }
+    }
+
+    @Override
+    public boolean getAutoCommit() throws SQLException {
+        checkOpen();
+        return autoCommit;
+    }
+
+    @Override
+    public void commit() throws SQLException {
+        requireTransaction("commit");
+        warnings.add(Errors.call(session::commit));
+    }
+
+    @Override
+    public void rollback() throws SQLException {
+        requireTransaction("roll back");
+        Errors.run(session::rollback);
+    }
+
+    private void requireTransaction(String verb) throws SQLException {
+        if (getAutoCommit()) {
+            throw Errors.of(SqlState.INVALID_TRANSACTION, "there is nothing to " + verb + ": auto-commit is on");
+        }
+    }
+
+    @Override
+    public DatabaseMetaData getMetaData() throws SQLException {
+        checkOpen();
+        return new JdbcDatabaseMetaData(this, url);
+    }
+
+    @Override
+    public @Nullable SQLWarning getWarnings() throws SQLException {
+        checkOpen();
+        return warnings.first();
+    }
+
+    @Override
+    public void clearWarnings() {
+        warnings.clear();
+    }
+
+    @Override
+    public boolean isValid(int timeoutSeconds) throws SQLException {
+        Errors.requireNotNegative("the timeout", timeoutSeconds);
+        return !isClosed();
+    }
+
+    @Override
+    public boolean isClosed() {
+        return closed || !session.isOpen();
+    }
+
+    @Override
+    public void close() throws SQLException {
+        closed = true;
+        // This cancels whatever is running, which would otherwise keep the session from closing.
+        statements.forEach(JdbcStatement::close);
+        Errors.run(session::close);
+    }
+
+    @Override
+    public void abort(Executor executor) throws SQLException {
+        close();
+    }
+}

@@ -1,0 +1,173 @@
+package io.felucca.jdbc;
+
+import io.felucca.api.Field;
+import io.felucca.api.SqlState;
+import io.felucca.api.Type;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The columns of a result, with {@code _op} and {@code _time} at the end of a continuous one. */
+final class JdbcResultSetMetaData extends SelfWrapper implements ResultSetMetaData {
+    private final List<Field> fields;
+    private final boolean continuous;
+
+    /** Each label that has been asked for, as it was spelt. */
+    private final Map<String, Integer> found = new HashMap<>();
+
+    JdbcResultSetMetaData(List<Field> columns, boolean continuous) {
+        this.fields = new ArrayList<>(columns);
+        this.continuous = continuous;
+        if (continuous) {
+            fields.add(new Field("_op", Type.varchar(1), false));
+            fields.add(new Field("_time", Type.TIMESTAMP, true));
+        }
+    }
+
+    List<Field> fields() {
+        return fields;
+    }
+
+    boolean isContinuous() {
+        return continuous;
+    }
+
+    Field field(int index) throws SQLException {
+        if (index < 1 || index > fields.size()) {
+            throw Errors.noSuch("column", index, fields.size());
+        }
+        return fields.get(index - 1);
+    }
+
+    /** The number of the first column with this label, in any case. */
+    int find(String label) throws SQLException {
+        Integer known = found.get(label);
+        if (known != null) {
+            return known;
+        }
+        for (int i = 0; i < fields.size(); i++) {
+            if (fields.get(i).name().equalsIgnoreCase(label)) {
+                found.put(label, i + 1);
+                return i + 1;
+            }
+        }
+        throw Errors.of(
+                SqlState.NOT_FOUND,
+                "the result has no column " + label + ". Its columns are "
+                        + fields.stream().map(Field::name).collect(Collectors.joining(", ")) + ".");
+    }
+
+    private <T> T forAny(int index, T answer) throws SQLException {
+        field(index);
+        return answer;
+    }
+
+    @Override
+    public int getColumnCount() {
+        return fields.size();
+    }
+
+    @Override
+    public String getColumnLabel(int index) throws SQLException {
+        return field(index).name();
+    }
+
+    @Override
+    public String getColumnName(int index) throws SQLException {
+        return field(index).name();
+    }
+
+    @Override
+    public int getColumnType(int index) throws SQLException {
+        return JdbcTypes.code(field(index).type());
+    }
+
+    @Override
+    public String getColumnTypeName(int index) throws SQLException {
+        return JdbcTypes.name(field(index).type());
+    }
+
+    @Override
+    public String getColumnClassName(int index) throws SQLException {
+        return JdbcTypes.javaClass(field(index).type()).getName();
+    }
+
+    @Override
+    public int getColumnDisplaySize(int index) throws SQLException {
+        return JdbcTypes.displaySize(field(index).type());
+    }
+
+    @Override
+    public int getPrecision(int index) throws SQLException {
+        return JdbcTypes.precision(field(index).type());
+    }
+
+    @Override
+    public int getScale(int index) throws SQLException {
+        return JdbcTypes.scale(field(index).type());
+    }
+
+    @Override
+    public boolean isSigned(int index) throws SQLException {
+        return JdbcTypes.isNumber(field(index).type());
+    }
+
+    @Override
+    public int isNullable(int index) throws SQLException {
+        return field(index).nullable() ? columnNullable : columnNoNulls;
+    }
+
+    @Override
+    public boolean isCaseSensitive(int index) throws SQLException {
+        return field(index).type().kind() == Type.Kind.VARCHAR;
+    }
+
+    @Override
+    public boolean isAutoIncrement(int index) throws SQLException {
+        return forAny(index, false);
+    }
+
+    @Override
+    public boolean isSearchable(int index) throws SQLException {
+        return forAny(index, true);
+    }
+
+    @Override
+    public boolean isCurrency(int index) throws SQLException {
+        return forAny(index, false);
+    }
+
+    @Override
+    public boolean isReadOnly(int index) throws SQLException {
+        return forAny(index, true);
+    }
+
+    @Override
+    public boolean isWritable(int index) throws SQLException {
+        return forAny(index, false);
+    }
+
+    @Override
+    public boolean isDefinitelyWritable(int index) throws SQLException {
+        return forAny(index, false);
+    }
+
+    @Override
+    public String getSchemaName(int index) throws SQLException {
+        return forAny(index, "");
+    }
+
+    @Override
+    public String getTableName(int index) throws SQLException {
+        return forAny(index, "");
+    }
+
+    @Override
+    public String getCatalogName(int index) throws SQLException {
+        return forAny(index, "");
+    }
+}
