@@ -1,0 +1,193 @@
+package io.felucca.runtime.schedule;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.runtime.flow.Event;
+import java.util.ArrayDeque;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The events that one query has yet to process: many threads add, and one at a time takes. Adding never blocks, since
+ * it happens under the lock that orders events; writers call {@link #awaitRoom} before they take that lock.
+ */
+public final class Inbox {
+    private static final long FULL_BYTES = 4 << 20;
+    private static final long EVENT_BYTES = 128;
+    private static final int SMALL_ROWS = 128;
+    private static final int MERGED_ROWS = 2048;
+    private static final long CHECK_MILLIS = 20;
+
+    // Guarded by this.
+    private ArrayDeque<Event> arrived = new ArrayDeque<>();
+    private long arrivedBytes;
+    private long added;
+    private int waiters;
+    private boolean closed;
+    private long finished;
+
+    private volatile boolean full;
+    private volatile long awaited;
+
+    // The taker's own. It takes everything that has arrived at once, so that it seldom meets a writer at the lock.
+    private ArrayDeque<Event> taken = new ArrayDeque<>();
+    private long handedOut;
+    private long reported;
+
+    /** Adds an event that holds about {@code bytes} of rows. */
+    public synchronized void add(Event event, long bytes) {
+        if (closed) {
+            return;
+        }
+        arrived.add(event);
+        added++;
+        arrivedBytes += bytes + EVENT_BYTES;
+        if (arrivedBytes >= FULL_BYTES) {
+            full = true;
+        }
+    }
+
+    /** The next event, with a run of small releases merged into one. The one before it counts as processed. */
+    public @Nullable Event take() {
+        if (taken.isEmpty() || isAwaited()) {
+            refill();
+        }
+        Event event = taken.poll();
+        if (event == null) {
+            return null;
+        }
+        handedOut++;
+        return event instanceof Event.Released released ? merge(released) : event;
+    }
+
+    /** Whether there is nothing to take. Only the taker may ask. */
+    public boolean isEmpty() {
+        if (!taken.isEmpty()) {
+            return false;
+        }
+        synchronized (this) {
+            return arrived.isEmpty();
+        }
+    }
+
+    /** Whether a {@link #mark} is still to be reached. Only the taker may ask. */
+    public boolean isAwaited() {
+        return awaited > reported;
+    }
+
+    public boolean isFull() {
+        return full;
+    }
+
+    /** Waits until the inbox is not full, calling {@code check} now and then so that it can throw. */
+    public void awaitRoom(Runnable check) {
+        await(() -> !full, check);
+    }
+
+    /** Names the events added so far, for {@link #awaitProcessed}. The taker must be signalled afterwards. */
+    public synchronized long mark() {
+        awaited = added;
+        return added;
+    }
+
+    /** Waits until the events up to a mark have been processed, or never will be. */
+    public void awaitProcessed(long mark, Runnable check) {
+        await(() -> finished >= mark, check);
+    }
+
+    /** Drops what has arrived and whatever comes later, and lets every waiting thread go. Only the taker may call it. */
+    public synchronized void close() {
+        closed = true;
+        arrived.clear();
+        taken.clear();
+        full = false;
+        notifyAll();
+    }
+
+    private synchronized void await(BooleanSupplier condition, Runnable check) {
+        waiters++;
+        try {
+            while (!closed && !condition.getAsBoolean()) {
+                check.run();
+                wait(CHECK_MILLIS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new FeluccaException(SqlState.CANCELLED, "the statement was cancelled: its thread was interrupted", e);
+        } finally {
+            waiters--;
+        }
+    }
+
+    private synchronized void refill() {
+        boolean news = isAwaited() && handedOut >= awaited;
+        finished = handedOut;
+        reported = handedOut;
+        if (taken.isEmpty()) {
+            ArrayDeque<Event> empty = taken;
+            taken = arrived;
+            arrived = empty;
+            arrivedBytes = 0;
+            news |= full;
+            full = false;
+        }
+        if (news && waiters > 0) {
+            notifyAll();
+        }
+    }
+
+    /**
+     * When a watermark reached a time that had no row, what was due then was a step of its own. Merged with a later row
+     * of that time, it would become part of that row's step; so such a row ends the run.
+     */
+    private Event.Released merge(Event.Released first) {
+        int rows = first.rows().size();
+        if (rows >= SMALL_ROWS) {
+            return first;
+        }
+        int count = 0;
+        long watermark = first.watermark();
+        long lastTime = rows == 0 ? Batch.NO_TIME : first.rows().times()[rows - 1];
+        for (Event event : taken) {
+            if (rows >= MERGED_ROWS
+                    || !(event instanceof Event.Released next)
+                    || next.stream() != first.stream()
+                    || next.rows().size() >= SMALL_ROWS) {
+                break;
+            }
+            int size = next.rows().size();
+            if (size > 0) {
+                long[] times = next.rows().times();
+                if (times[0] == watermark && lastTime != watermark) {
+                    break;
+                }
+                lastTime = times[size - 1];
+            }
+            count++;
+            rows += size;
+            watermark = next.watermark();
+        }
+        if (count == 0) {
+            return first;
+        }
+        Batch merged = new Batch(first.rows().types(), rows);
+        append(first.rows(), merged);
+        for (int i = 0; i < count; i++) {
+            append(((Event.Released) taken.remove()).rows(), merged);
+        }
+        handedOut += count;
+        return new Event.Released(first.stream(), merged, watermark);
+    }
+
+    private static void append(Batch rows, Batch to) {
+        int at = to.size();
+        if (rows.size() == 1) {
+            to.copyRow(to.addRow(), rows, 0);
+            to.times()[at] = rows.times()[0];
+        } else {
+            to.addRows(rows, 0, rows.size());
+            System.arraycopy(rows.times(), 0, to.times(), at, rows.size());
+        }
+    }
+}

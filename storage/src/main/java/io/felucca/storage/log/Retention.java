@@ -1,0 +1,13 @@
+package io.felucca.storage.log;
+
+/**
+ * How much of a stream's past is kept: a row goes once it is outside any one of the three bounds.
+ *
+ * @param millis counted back from the watermark; a row of exactly that age is kept
+ */
+public record Retention(long rows, long millis, long bytes) {
+    /** For a bound that does not apply. */
+    public static final long UNBOUNDED = Long.MAX_VALUE;
+
+    public static final Retention DEFAULT = new Retention(10_000, UNBOUNDED, 16 << 20);
+}
