@@ -114,7 +114,8 @@ public final class Inbox {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new FeluccaException(SqlState.CANCELLED, "the statement was cancelled: its thread was interrupted", e);
+            throw new FeluccaException(
+                    SqlState.CANCELLED, "the statement was cancelled: its thread was interrupted", e);
         } finally {
             waiters--;
         }
