@@ -1,0 +1,15 @@
+package io.felucca.storage;
+
+import io.felucca.api.FeluccaException;
+
+/** The database's one order of stream rows and table commits. */
+public interface CommitOrder {
+    /**
+     * Gives a commit its place: under the lock that guards the order, completes it and hands its changes to the
+     * queries. Throwing before {@link Commit#complete} rolls it back.
+     */
+    void publish(Commit commit);
+
+    /** An outside table could not be read again, and its mirror keeps its last rows. Called once for each outage. */
+    default void refreshFailed(Mirror mirror, FeluccaException cause) {}
+}

@@ -1,0 +1,153 @@
+package io.felucca.storage;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.session.Cancellation;
+import io.felucca.session.Relation;
+import io.felucca.storage.outside.OutsideSchema;
+import io.felucca.storage.row.Row;
+import io.felucca.storage.row.Scan;
+import io.felucca.storage.row.SharedHandles;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+
+/**
+ * Mirrors the outside tables that continuous queries use. Each is read again at its schema's interval, and what
+ * differs is published as a commit. A table has a thread only while it is mirrored, and a slow one delays no other.
+ */
+final class OutsideMirrors implements AutoCloseable {
+    private record Key(OutsideSchema schema, Relation table) {}
+
+    private final CommitOrder order;
+    private final SharedHandles handles;
+    private final Map<Key, Refresher> refreshers = new ConcurrentHashMap<>();
+
+    OutsideMirrors(CommitOrder order, SharedHandles handles) {
+        this.order = order;
+        this.handles = handles;
+    }
+
+    /** A query starts from the table as it is, so one that joins a running mirror refreshes it first. */
+    Mirror retain(OutsideSchema schema, Relation table, long maxBytes, Cancellation cancellation) {
+        Key key = new Key(schema, table);
+        Refresher refresher;
+        synchronized (this) {
+            refresher = refreshers.get(key);
+            if (refresher == null || !refresher.mirror.retain(maxBytes)) {
+                refresher = new Refresher(key);
+                refreshers.put(key, refresher);
+                refresher.start();
+            }
+        }
+        try {
+            refresher.refresh(maxBytes, cancellation);
+            refresher.limit.accumulateAndGet(maxBytes, Math::max);
+            return refresher.mirror;
+        } catch (RuntimeException e) {
+            refresher.mirror.release();
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() {
+        refreshers.values().forEach(Refresher::stop);
+    }
+
+    private final class Refresher {
+        final Mirror mirror;
+
+        /** The greatest {@code max_state} of the queries; 0 until the first has started. */
+        final AtomicLong limit = new AtomicLong();
+
+        private final Key key;
+        private final Gate turn = new Gate();
+        private final CountDownLatch stopped = new CountDownLatch(1);
+        private final Cancellation stopping = new Cancellation(0);
+        private long lastId;
+        private boolean failing;
+
+        Refresher(Key key) {
+            this.key = key;
+            this.mirror = new Mirror(key.table(), handles, unused -> stop());
+        }
+
+        void start() {
+            Thread thread =
+                    new Thread(this::run, "felucca-refresh-" + key.table().displayName());
+            thread.setDaemon(true);
+            thread.start();
+        }
+
+        /** With no interrupt, which some drivers answer by closing their database. */
+        void stop() {
+            refreshers.remove(key, this);
+            stopping.cancel();
+            stopped.countDown();
+        }
+
+        private void run() {
+            long interval = key.schema().definition().refresh().toMillis();
+            try {
+                while (!stopped.await(interval, TimeUnit.MILLISECONDS)) {
+                    if (limit.get() > 0) {
+                        refreshOrReport();
+                    }
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+
+        private void refreshOrReport() {
+            try {
+                refresh(limit.get(), stopping);
+                failing = false;
+            } catch (FeluccaException e) {
+                if (!failing && stopped.getCount() > 0) {
+                    order.refreshFailed(mirror, e);
+                }
+                failing = true;
+            }
+        }
+
+        void refresh(long maxBytes, Cancellation cancellation) {
+            turn.enterAlone(cancellation::check);
+            try {
+                List<Row> current = read(maxBytes, cancellation);
+                List<Row> known = mirror.identifiedRows();
+                List<Row> removed = Row.without(known, current);
+                List<Row> added = Row.without(current, known);
+                if (!removed.isEmpty() || !added.isEmpty()) {
+                    order.publish(() -> mirror.apply(removed, added));
+                }
+            } finally {
+                turn.leaveAlone();
+            }
+        }
+
+        private List<Row> read(long maxBytes, Cancellation cancellation) {
+            int width = key.table().fields().size();
+            List<Integer> columns = IntStream.range(0, width).boxed().toList();
+            List<Row> rows = new ArrayList<>();
+            long bytes = 0;
+            try (Scan scan = key.schema().scan(key.table(), columns, List.of(), cancellation)) {
+                for (Batch batch = scan.next(); batch != null; batch = scan.next()) {
+                    for (int i = 0; i < batch.size(); i++) {
+                        Row row = Row.of(++lastId, batch, i, width);
+                        rows.add(row);
+                        bytes += row.bytes();
+                    }
+                    mirror.requireWithin(bytes, maxBytes);
+                }
+            }
+            return rows;
+        }
+    }
+}

@@ -1,0 +1,294 @@
+package io.felucca.storage;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.session.Cancellation;
+import io.felucca.session.Relation;
+import io.felucca.storage.definition.Definitions;
+import io.felucca.storage.definition.Folder;
+import io.felucca.storage.definition.IndexDefinition;
+import io.felucca.storage.definition.SchemaDefinition;
+import io.felucca.storage.definition.StoreKind;
+import io.felucca.storage.definition.TableDefinition;
+import io.felucca.storage.outside.OutsideSchema;
+import io.felucca.storage.row.Row;
+import io.felucca.storage.row.SharedHandles;
+import io.felucca.storage.store.Store;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One database's tables, outside schemas and stored definitions. The store starts when a table first needs it. Safe
+ * for many threads; the caller runs one piece of DDL at a time, and has checked that its names are free.
+ */
+public final class Storage implements AutoCloseable {
+    /** Derby takes 1,012 columns, and most of ours need two. */
+    private static final int MAX_COLUMNS = 500;
+
+    final Budget budget;
+    final Locks locks;
+    final History history;
+    final SharedHandles handles = new SharedHandles();
+
+    private final @Nullable Folder folder;
+    private final OutsideMirrors outsideMirrors;
+    private final Map<String, Table> tables = new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, OutsideSchema> schemas = new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
+    private volatile Definitions definitions;
+    private volatile @Nullable Store store;
+    private volatile boolean closed;
+
+    private Storage(@Nullable Folder folder, Definitions definitions, CommitOrder order, Budget budget) {
+        this.folder = folder;
+        this.definitions = definitions;
+        this.budget = budget;
+        this.locks = new Locks(budget.lockTimeout());
+        this.history = new History(budget.historyBytes());
+        this.outsideMirrors = new OutsideMirrors(order, handles);
+        definitions.tables().forEach(table -> tables.put(table.name(), new Table(this, table)));
+        definitions.schemas().forEach(schema -> schemas.put(schema.name(), new OutsideSchema(schema)));
+    }
+
+    /**
+     * Opens a database.
+     *
+     * @param path its folder, or null for one in memory
+     * @param kind the store that was asked for, if any
+     * @param order takes the changes to outside tables
+     */
+    public static Storage open(@Nullable Path path, @Nullable StoreKind kind, CommitOrder order, Budget budget) {
+        Definitions empty = Definitions.empty(kind == null ? StoreKind.H2 : kind);
+        if (path == null) {
+            return new Storage(null, empty, order, budget);
+        }
+        Folder folder = Folder.open(path);
+        try {
+            Optional<Definitions> saved = folder.read();
+            if (saved.isEmpty()) {
+                folder.write(empty);
+            }
+            Storage storage = new Storage(folder, saved.orElse(empty), order, budget);
+            if (kind != null) {
+                storage.requireStore(kind);
+            }
+            return storage;
+        } catch (RuntimeException e) {
+            folder.close();
+            throw e;
+        }
+    }
+
+    public Definitions definitions() {
+        return definitions;
+    }
+
+    public void requireStore(StoreKind kind) {
+        if (kind != definitions.store()) {
+            throw new FeluccaException(
+                    SqlState.BAD_OPTION,
+                    "this database was made with store=" + definitions.store().option()
+                            + ", and cannot change to store=" + kind.option()
+                            + ". Leave the option out, or name another database.");
+        }
+    }
+
+    Store store() {
+        Store running = store;
+        return running != null ? running : startStore();
+    }
+
+    private synchronized Store startStore() {
+        requireOpen();
+        Store running = store;
+        if (running == null) {
+            running = Store.start(definitions, folder == null ? null : folder.path(), handles);
+            store = running;
+        }
+        return running;
+    }
+
+    private void requireOpen() {
+        if (closed) {
+            throw Store.shutDown();
+        }
+    }
+
+    private synchronized void define(UnaryOperator<Definitions> change) {
+        requireOpen();
+        Definitions changed = change.apply(definitions);
+        if (folder != null) {
+            folder.write(changed);
+        }
+        definitions = changed;
+    }
+
+    /** An id for a table or index that is about to be made. It is spent even if that fails. */
+    public synchronized int newId() {
+        int id = definitions.nextId();
+        definitions = definitions.withNextId(id + 1);
+        return id;
+    }
+
+    public Transaction begin() {
+        return new Transaction(this);
+    }
+
+    public @Nullable Table table(String name) {
+        return tables.get(name);
+    }
+
+    public Collection<Table> tables() {
+        return List.copyOf(tables.values());
+    }
+
+    public void createTable(TableDefinition table) {
+        if (table.columns().size() > MAX_COLUMNS) {
+            throw new FeluccaException(
+                    SqlState.OVER_LIMIT,
+                    "table " + table.name() + " has " + table.columns().size() + " columns; the most is "
+                            + MAX_COLUMNS);
+        }
+        store().create(table);
+        define(all -> all.withTable(table));
+        tables.put(table.name(), new Table(this, table));
+    }
+
+    public void dropTable(Table table, Cancellation cancellation) {
+        Store running = store();
+        alter(table, cancellation, () -> {
+            define(all -> all.withoutTable(table.definition().id()));
+            tables.remove(table.name());
+            table.markDropped();
+            running.drop(table.definition());
+        });
+    }
+
+    public void createIndex(Table table, IndexDefinition index, Cancellation cancellation) {
+        alter(table, cancellation, () -> {
+            if (index.isUnique()) {
+                requireUnique(table, index, cancellation);
+            }
+            store().create(table.definition(), index);
+            List<IndexDefinition> indexes = new ArrayList<>(table.definition().indexes());
+            indexes.add(index);
+            redefine(table, indexes);
+        });
+    }
+
+    private void requireUnique(Table table, IndexDefinition index, Cancellation cancellation) {
+        Set<Object> keys = new HashSet<>();
+        AtomicLong bytes = new AtomicLong();
+        table.forEachChunk(index.columns(), cancellation, rows -> {
+            for (Row row : rows) {
+                Object key = row.key(index.columns());
+                if (key != null && !keys.add(key)) {
+                    throw new UniqueCheck(table, index).failure(row);
+                }
+                if (bytes.addAndGet(row.bytes()) > budget.transactionBytes()) {
+                    throw new FeluccaException(
+                            SqlState.OVER_LIMIT,
+                            "checking the keys of table " + table.name() + " needs more than half the heap."
+                                    + " Create the unique index before loading the table, or raise -Xmx.");
+                }
+            }
+        });
+    }
+
+    public void dropIndex(Table table, IndexDefinition index, Cancellation cancellation) {
+        Store running = store();
+        alter(table, cancellation, () -> {
+            List<IndexDefinition> indexes = new ArrayList<>(table.definition().indexes());
+            indexes.remove(index);
+            redefine(table, indexes);
+            running.drop(table.definition(), index);
+        });
+    }
+
+    private void redefine(Table table, List<IndexDefinition> indexes) {
+        TableDefinition changed = table.definition().withIndexes(indexes);
+        define(all -> all.withTable(changed));
+        table.redefine(changed);
+    }
+
+    /** Runs DDL once no open transaction has written to the table, and with no reader in the store. */
+    private void alter(Table table, Cancellation cancellation, Runnable ddl) {
+        table.writers.alone(
+                locks.patience(() -> "table " + table.name(), cancellation),
+                () -> table.latch.alone(cancellation::check, () -> {
+                    table.requireExists();
+                    ddl.run();
+                    return table;
+                }));
+    }
+
+    public @Nullable OutsideSchema schema(String name) {
+        return schemas.get(name);
+    }
+
+    public Collection<OutsideSchema> schemas() {
+        return List.copyOf(schemas.values());
+    }
+
+    /** Attaches an outside schema, after checking that it can be read. */
+    public void createSchema(SchemaDefinition definition) {
+        OutsideSchema schema = new OutsideSchema(definition);
+        try {
+            schema.verify();
+            define(all -> all.withSchema(definition));
+        } catch (RuntimeException e) {
+            schema.close();
+            throw e;
+        }
+        schemas.put(definition.name(), schema);
+    }
+
+    public void dropSchema(OutsideSchema schema) {
+        define(all -> all.withoutSchema(schema.definition()));
+        schemas.remove(schema.definition().name());
+        schema.close();
+    }
+
+    /** An outside table's mirror for one more query, which must release it. This may load the table. */
+    public Mirror retainMirror(OutsideSchema schema, Relation table, long maxBytes, Cancellation cancellation) {
+        return outsideMirrors.retain(schema, table, maxBytes, cancellation);
+    }
+
+    /** Keeps a stream's definition, or forgets it if {@code text} is null. */
+    public void defineStream(String name, @Nullable String text) {
+        define(all -> all.withStream(name, text));
+    }
+
+    /** Frees the store, the pools, the threads and the folder. Whatever was not committed is lost. */
+    @Override
+    public void close() {
+        synchronized (this) {
+            if (closed) {
+                return;
+            }
+            closed = true;
+        }
+        locks.close();
+        outsideMirrors.close();
+        schemas.values().forEach(OutsideSchema::close);
+        handles.clear();
+        try {
+            if (store != null) {
+                store.close();
+            }
+        } finally {
+            if (folder != null) {
+                folder.close();
+            }
+        }
+    }
+}

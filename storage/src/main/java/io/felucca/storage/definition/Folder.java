@@ -1,0 +1,161 @@
+package io.felucca.storage.definition;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.channels.AsynchronousFileChannel;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** The folder of a {@code file:} database, locked against other processes while it is open. */
+public final class Folder implements AutoCloseable {
+    private static final String LOCK = "felucca.lock";
+    private static final String DEFINITIONS = "felucca.definitions";
+    private static final String NEXT_DEFINITIONS = DEFINITIONS + ".new";
+
+    /** Closing any channel on a file drops the process's lock on it, so a second one must never be opened. */
+    private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
+
+    private final Path path;
+    private final FileChannel lock;
+
+    private Folder(Path path, FileChannel lock) {
+        this.path = path;
+        this.lock = lock;
+    }
+
+    /** Locks a database's folder, making it if need be. A folder that is refused is left as it was. */
+    public static Folder open(Path given) {
+        try {
+            if (given.toAbsolutePath().toString().contains(";")) {
+                throw new IOException("H2 and Derby cannot use a path with a semicolon in it");
+            }
+            if (Files.exists(given) && !Files.isDirectory(given)) {
+                throw new IOException("it is a file, and a database is a folder");
+            }
+            Path path = Files.createDirectories(given).toRealPath();
+            if (readDefinitions(path).isEmpty()) {
+                requireEmpty(path);
+            }
+            return new Folder(path, lock(path));
+        } catch (IOException e) {
+            throw cannotOpen(given, e);
+        }
+    }
+
+    private static void requireEmpty(Path path) throws IOException {
+        try (Stream<Path> entries = Files.list(path)) {
+            Set<String> ours = Set.of(LOCK, DEFINITIONS, NEXT_DEFINITIONS, "lost+found");
+            if (entries.anyMatch(entry -> !ours.contains(entry.getFileName().toString()))) {
+                throw new IOException(
+                        "the folder holds other files and is not a Felucca database. Name a new or empty folder.");
+            }
+        }
+    }
+
+    private static FileChannel lock(Path path) throws IOException {
+        if (!OPEN.add(path)) {
+            throw new IOException("this process already has it open under another name");
+        }
+        FileChannel channel = null;
+        boolean locked = false;
+        try {
+            channel = FileChannel.open(path.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            locked = channel.tryLock() != null;
+            if (!locked) {
+                throw new IOException("another process has it open. Close it there first: a file: database belongs to"
+                        + " one process, and processes that share a database do so through a server.");
+            }
+            return channel;
+        } catch (OverlappingFileLockException e) {
+            throw new IOException("another copy of Felucca in this process has it open", e);
+        } finally {
+            if (!locked) {
+                if (channel != null) {
+                    channel.close();
+                }
+                OPEN.remove(path);
+            }
+        }
+    }
+
+    private static Optional<Definitions> readDefinitions(Path path) throws IOException {
+        Path file = path.resolve(DEFINITIONS);
+        return Files.exists(file) ? Optional.of(DefinitionFormat.decode(Files.readAllBytes(file))) : Optional.empty();
+    }
+
+    private static FeluccaException cannotOpen(Path path, IOException cause) {
+        return new FeluccaException(
+                SqlState.CANNOT_CONNECT, "cannot open the database in " + path + ": " + reason(cause), cause);
+    }
+
+    /** The file system's exceptions say what went wrong only in their class names. */
+    private static String reason(IOException e) {
+        return e instanceof AccessDeniedException
+                ? "permission denied for " + e.getMessage()
+                : String.valueOf(e.getMessage());
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    /** The definitions, unless the database is new. */
+    public Optional<Definitions> read() {
+        try {
+            return readDefinitions(path);
+        } catch (IOException e) {
+            throw cannotOpen(path, e);
+        }
+    }
+
+    /** Replaces the definitions in one step, so that a crash leaves the old ones or the new. */
+    public void write(Definitions definitions) {
+        Path next = path.resolve(NEXT_DEFINITIONS);
+        try {
+            try (FileOutputStream out = new FileOutputStream(next.toFile())) {
+                if (isPosix()) {
+                    // The file holds the passwords of outside schemas.
+                    Files.setPosixFilePermissions(next, PosixFilePermissions.fromString("rw-------"));
+                }
+                out.write(DefinitionFormat.encode(definitions));
+                out.getFD().sync();
+            }
+            Files.move(next, path.resolve(DEFINITIONS), StandardCopyOption.ATOMIC_MOVE);
+            if (isPosix()) {
+                // Unlike a FileChannel, this one is not closed by an interrupt, which would fail a finished write.
+                try (var folder = AsynchronousFileChannel.open(path, StandardOpenOption.READ)) {
+                    folder.force(true);
+                }
+            }
+        } catch (IOException e) {
+            throw new FeluccaException(SqlState.IO, "cannot save the definitions in " + path + ": " + reason(e), e);
+        }
+    }
+
+    private boolean isPosix() {
+        return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+    }
+
+    @Override
+    public void close() {
+        try {
+            lock.close();
+        } catch (IOException e) {
+            throw new FeluccaException(SqlState.IO, "cannot unlock " + path + ": " + reason(e), e);
+        } finally {
+            OPEN.remove(path);
+        }
+    }
+}

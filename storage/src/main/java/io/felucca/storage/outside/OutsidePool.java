@@ -1,0 +1,130 @@
+package io.felucca.storage.outside;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.storage.definition.SchemaDefinition;
+import io.felucca.storage.store.DerbyEngine;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The read-only connections to one outside database, made when first needed, and the wording of their failures. */
+final class OutsidePool implements AutoCloseable {
+    private static final int SIZE = 32;
+    private static final long CONNECT_MILLIS = 5000;
+    private static final Pattern PASSWORD_IN_URL =
+            Pattern.compile("(?i)(?:password|pwd)=([^;&]+)|//[^/:@]*:([^/]+)@|:[^/:@]+/([^/@]+)@");
+
+    private final SchemaDefinition definition;
+    private @Nullable HikariDataSource pool;
+    private boolean closed;
+
+    OutsidePool(SchemaDefinition definition) {
+        this.definition = definition;
+    }
+
+    /** Hands out a connection, which the caller returns with {@link #giveBack}. */
+    Connection connect() {
+        HikariDataSource running = start();
+        try {
+            return running.getConnection();
+        } catch (SQLException e) {
+            if (!running.isClosed() && running.getHikariPoolMXBean().getActiveConnections() == SIZE) {
+                throw new FeluccaException(
+                        SqlState.RESOURCES,
+                        "all " + SIZE + " connections to schema " + definition.name()
+                                + " are held by open results. Read them to their end, or close them.");
+            }
+            throw failure("cannot connect to schema " + definition.name(), e.getCause() == null ? e : e.getCause());
+        }
+    }
+
+    /** Ends the connection's transaction, so that its next use sees new rows, and returns it to the pool. */
+    static void giveBack(Connection connection) {
+        try (connection) {
+            connection.rollback();
+        } catch (SQLException e) {
+            // The read is over and wrote nothing. The pool drops a broken connection, and the next use reports it.
+        }
+    }
+
+    private synchronized HikariDataSource start() {
+        if (closed) {
+            throw new FeluccaException(SqlState.NOT_FOUND, "schema " + definition.name() + " was dropped");
+        }
+        if (pool == null) {
+            requireDriver();
+            HikariConfig config = new HikariConfig();
+            config.setPoolName("felucca-outside");
+            config.setJdbcUrl(definition.url());
+            config.setUsername(definition.user());
+            config.setPassword(definition.password());
+            config.setReadOnly(true);
+            // Some drivers stream a result only inside a transaction.
+            config.setAutoCommit(false);
+            config.setMinimumIdle(1);
+            config.setMaximumPoolSize(SIZE);
+            config.setConnectionTimeout(CONNECT_MILLIS);
+            try {
+                pool = new HikariDataSource(config);
+            } catch (RuntimeException e) {
+                throw failure("cannot connect to schema " + definition.name(), e.getCause() == null ? e : e.getCause());
+            }
+        }
+        return pool;
+    }
+
+    private void requireDriver() {
+        String url = definition.url();
+        if (url.startsWith("jdbc:derby:") && !url.startsWith("jdbc:derby://")) {
+            DerbyEngine.start();
+        }
+        try {
+            DriverManager.getDriver(url);
+        } catch (SQLException e) {
+            Matcher scheme = Pattern.compile("jdbc:\\w+:").matcher(url);
+            throw new FeluccaException(
+                    SqlState.IO,
+                    "cannot connect to schema " + definition.name() + ": "
+                            + (scheme.lookingAt()
+                                    ? "no JDBC driver on the class path takes its " + scheme.group()
+                                            + " URL. Add the database's driver."
+                                    : "its URL is not a JDBC URL, such as jdbc:h2:./crm"));
+        }
+    }
+
+    /**
+     * A driver's failure as ours. It is never of class 08, on which a pool would evict the user's Felucca connection.
+     * The driver's exception is not kept as the cause, since its message may hold the password.
+     */
+    FeluccaException failure(String what, Throwable cause) {
+        String message = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
+        List<String> secrets = new ArrayList<>();
+        for (Matcher match = PASSWORD_IN_URL.matcher(definition.url()); match.find(); ) {
+            IntStream.rangeClosed(1, match.groupCount()).mapToObj(match::group).forEach(secrets::add);
+        }
+        secrets.add(definition.password());
+        for (String secret : secrets) {
+            if (secret != null && !secret.isEmpty()) {
+                message = message.replace(secret, "***");
+            }
+        }
+        return new FeluccaException(SqlState.IO, what + ": " + message.replace("; SQL statement:", ""));
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        if (pool != null) {
+            pool.close();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Single rows of a table, the conditions that a scan puts on them, and the sharing of their media values. */
+@NullMarked
+package io.felucca.storage.row;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,103 @@
+package io.felucca.storage.store;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import javax.sql.DataSource;
+import org.h2.jdbcx.JdbcDataSource;
+import org.jspecify.annotations.Nullable;
+
+/** A private H2 database. */
+final class H2Backend implements Backend {
+    private static final String SETTINGS =
+            ";DB_CLOSE_DELAY=-1;DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;QUERY_CACHE_SIZE=64;OPTIMIZE_REUSE_RESULTS=0";
+
+    /**
+     * With no write delay each commit writes fresh pages, and by default H2 leaves the old ones for 45 seconds, for the
+     * system to have flushed their successors. That lets the file grow by gigabytes, so we flush it sooner ourselves.
+     */
+    private static final long RETENTION_MILLIS = 1000;
+
+    private final JdbcDataSource dataSource = new JdbcDataSource();
+    private final boolean onDisk;
+    private volatile long flushedNanos = System.nanoTime();
+
+    H2Backend(@Nullable Path folder) {
+        onDisk = folder != null;
+        // "retry:" reopens the file after an interrupt, which would otherwise close the database.
+        dataSource.setURL(
+                folder == null
+                        ? "jdbc:h2:mem:felucca-" + UUID.randomUUID() + SETTINGS
+                        : "jdbc:h2:retry:" + folder.resolve("h2").resolve("tables") + SETTINGS
+                                + ";WRITE_DELAY=0;RETENTION_TIME=" + RETENTION_MILLIS);
+    }
+
+    @Override
+    public DataSource dataSource() {
+        return dataSource;
+    }
+
+    @Override
+    public String shortBytesType(int length) {
+        return "VARBINARY(" + length + ")";
+    }
+
+    @Override
+    public String longBytesType() {
+        return "VARBINARY";
+    }
+
+    @Override
+    public String longTextType() {
+        return "VARCHAR";
+    }
+
+    @Override
+    public int longBytesCode() {
+        return Types.VARBINARY;
+    }
+
+    @Override
+    public int longTextCode() {
+        return Types.VARCHAR;
+    }
+
+    @Override
+    public String useIndex(String index) {
+        return " USE INDEX (" + index + ")";
+    }
+
+    @Override
+    public String usePrimaryKey(String constraint) {
+        return "";
+    }
+
+    @Override
+    public void beforeWriting(Connection connection) throws SQLException {
+        if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - flushedNanos) > RETENTION_MILLIS / 2) {
+            flush(connection);
+        }
+    }
+
+    @Override
+    public void flush(Connection connection) throws SQLException {
+        flushedNanos = System.nanoTime();
+        if (onDisk) {
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("CHECKPOINT SYNC");
+            }
+        }
+    }
+
+    @Override
+    public void shutDown() throws SQLException {
+        try (Connection connection = dataSource.getConnection();
+                Statement statement = connection.createStatement()) {
+            statement.execute("SHUTDOWN");
+        }
+    }
+}

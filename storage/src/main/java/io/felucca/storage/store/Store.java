@@ -1,0 +1,236 @@
+package io.felucca.storage.store;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.storage.definition.Definitions;
+import io.felucca.storage.definition.IndexDefinition;
+import io.felucca.storage.definition.StoreKind;
+import io.felucca.storage.definition.TableDefinition;
+import io.felucca.storage.row.SharedHandles;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A running H2 or Derby database and its pool. No connection is held between calls, except by a
+ * {@link StoreTransaction}, so the pool does not limit how many transactions or results are open.
+ */
+public final class Store implements AutoCloseable {
+    private static final Pattern OUR_TABLE = Pattern.compile("[TN]\\d+");
+    private static final Pattern OUR_INDEX = Pattern.compile("I[\\d_]+");
+
+    private final Backend backend;
+    private final HikariDataSource pool;
+    private final CellBytes codec;
+    private volatile boolean closing;
+
+    interface Work<T> {
+        T run(Connection connection) throws SQLException;
+    }
+
+    private Store(Backend backend, SharedHandles handles) {
+        this.backend = backend;
+        this.codec = new CellBytes(handles);
+        HikariConfig config = new HikariConfig();
+        config.setPoolName("felucca-store");
+        config.setDataSource(backend.dataSource());
+        config.setAutoCommit(false);
+        config.setMinimumIdle(1);
+        config.setMaximumPoolSize(Math.max(10, 2 * Runtime.getRuntime().availableProcessors()));
+        config.setConnectionTimeout(0);
+        config.setMaxLifetime(0);
+        try {
+            this.pool = new HikariDataSource(config);
+        } catch (RuntimeException e) {
+            throw failure(e);
+        }
+    }
+
+    /**
+     * Starts the store, in memory if there is no folder. DDL changes the store and the definitions one after the other,
+     * so that a crash leaves at worst a table or index that is not defined. Those are dropped now.
+     */
+    public static Store start(Definitions definitions, @Nullable Path folder, SharedHandles handles) {
+        Backend backend = definitions.store() == StoreKind.H2 ? new H2Backend(folder) : new DerbyBackend(folder);
+        Store store = new Store(backend, handles);
+        try {
+            if (folder != null) {
+                store.execute(store.read(connection -> store.tidying(connection, definitions, folder)));
+            }
+            return store;
+        } catch (RuntimeException e) {
+            store.close();
+            throw e;
+        }
+    }
+
+    private List<String> tidying(Connection connection, Definitions definitions, Path folder) throws SQLException {
+        DatabaseMetaData metadata = connection.getMetaData();
+        String schema = connection.getSchema();
+        Set<String> tables = names(metadata.getTables(null, schema, "%", null), "TABLE_NAME", OUR_TABLE);
+        List<String> statements = new ArrayList<>();
+        for (TableDefinition table : definitions.tables()) {
+            TableLayout layout = layout(table);
+            if (!tables.containsAll(layout.storeTables())) {
+                throw new FeluccaException(
+                        SqlState.IO,
+                        "the rows of table " + table.name() + " are missing from " + folder
+                                + ". Restore the folder from a copy.");
+            }
+            layout.storeTables().forEach(tables::remove);
+            Set<String> indexes =
+                    names(metadata.getIndexInfo(null, schema, layout.name, false, true), "INDEX_NAME", OUR_INDEX);
+            table.indexes().forEach(index -> indexes.remove(layout.nameOf(index)));
+            indexes.forEach(index -> statements.add("DROP INDEX " + index));
+        }
+        tables.forEach(table -> statements.add("DROP TABLE " + table));
+        return statements;
+    }
+
+    private static Set<String> names(ResultSet result, String column, Pattern pattern) throws SQLException {
+        try (result) {
+            Set<String> names = new TreeSet<>();
+            while (result.next()) {
+                String name = result.getString(column);
+                if (name != null && pattern.matcher(name).matches()) {
+                    names.add(name);
+                }
+            }
+            return names;
+        }
+    }
+
+    public void create(TableDefinition table) {
+        execute(layout(table).createTable());
+    }
+
+    public void drop(TableDefinition table) {
+        execute(layout(table).storeTables().stream()
+                .map(name -> "DROP TABLE " + name)
+                .toList());
+    }
+
+    /** Builds an index that the definition does not have yet. */
+    public void create(TableDefinition table, IndexDefinition index) {
+        TableLayout layout = layout(table);
+        if (!layout.hasStoreIndexFor(index)) {
+            execute(List.of(layout.createIndex(index)));
+        }
+    }
+
+    /** Drops an index that the definition no longer has. */
+    public void drop(TableDefinition table, IndexDefinition index) {
+        TableLayout layout = layout(table);
+        if (!layout.hasStoreIndexFor(index)) {
+            execute(List.of("DROP INDEX " + layout.nameOf(index)));
+        }
+    }
+
+    /** The committed rows of a table that exists. */
+    public StoredRows rows(TableDefinition table) {
+        return new StoredRows(this, layout(table));
+    }
+
+    public StoreTransaction begin() {
+        StoreTransaction transaction = new StoreTransaction(lease());
+        try {
+            backend.beforeWriting(transaction.connection());
+            return transaction;
+        } catch (SQLException e) {
+            transaction.close();
+            throw failure(e);
+        }
+    }
+
+    private TableLayout layout(TableDefinition table) {
+        return new TableLayout(table, backend, codec);
+    }
+
+    /** Runs DDL, and flushes it, so that the definitions never name a table that a power cut has taken. */
+    private void execute(List<String> statements) {
+        try (StoreTransaction transaction = begin();
+                Statement statement = transaction.connection().createStatement()) {
+            for (String sql : statements) {
+                statement.execute(sql);
+            }
+            transaction.commit();
+            backend.flush(transaction.connection());
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    <T> T read(Work<T> work) {
+        try (Lease lease = lease()) {
+            return work.run(lease.connection);
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    private Lease lease() {
+        if (closing) {
+            throw shutDown();
+        }
+        try {
+            return new Lease(pool);
+        } catch (SQLException e) {
+            throw closing ? shutDown() : failure(e);
+        }
+    }
+
+    /** What anything that is asked of a database after its shutdown throws. */
+    public static FeluccaException shutDown() {
+        return new FeluccaException(SqlState.CONNECTION_CLOSED, "the database has shut down");
+    }
+
+    /** Nothing that a user writes can make the store fail, so the cause lies with the disk or the heap. */
+    static FeluccaException failure(Exception e) {
+        Throwable root = e;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        if (Thread.currentThread().isInterrupted()) {
+            return new FeluccaException(SqlState.CANCELLED, "the statement was interrupted");
+        }
+        if (root instanceof OutOfMemoryError) {
+            return new FeluccaException(
+                    SqlState.RESOURCES, "the tables have filled the heap. Raise -Xmx, or use a file: database.");
+        }
+        String cause = String.valueOf(root.getMessage()).lines().findFirst().orElse("");
+        return new FeluccaException(SqlState.IO, "the table store failed: " + cause, e);
+    }
+
+    @Override
+    public void close() {
+        boolean interrupted = Thread.interrupted();
+        try {
+            // Closing the pool aborts the connections in use, which Derby does by interrupting their threads.
+            closing = true;
+            for (int i = 0; i < 1000 && pool.getHikariPoolMXBean().getActiveConnections() > 0; i++) {
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
+            }
+            pool.close();
+            backend.shutDown();
+        } catch (SQLException e) {
+            throw failure(e);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}
