@@ -162,6 +162,29 @@ public final class Batch {
         size += count;
     }
 
+    /** A copy of the first {@code count} changes, with their ops and times but not their steps. */
+    public Batch copyOfChanges(int count) {
+        Column[] copies = new Column[columns.length];
+        for (int i = 0; i < copies.length; i++) {
+            copies[i] = columns[i].copyOf(count);
+        }
+        return new Batch(copies, count, Arrays.copyOf(ops(), count), Arrays.copyOf(times(), count), NO_LONGS);
+    }
+
+    /** Lets go of the objects in a row that is no longer in use. */
+    public void releaseObjects(int row) {
+        releaseObjects(row, row + 1);
+    }
+
+    /** Lets go of the objects in the rows from {@code from} up to {@code to}. */
+    public void releaseObjects(int from, int to) {
+        for (Column column : columns) {
+            if (!column.isPrimitive()) {
+                Arrays.fill(column.objects(), from, to, null);
+            }
+        }
+    }
+
     /** Empties the batch, keeping its arrays. */
     public void clear() {
         for (Column column : columns) {

@@ -207,6 +207,18 @@ public final class Column {
         return longs[row] == other.longs[otherRow] && isNull(row) == other.isNull(otherRow);
     }
 
+    /** A copy of the first {@code count} values. */
+    public Column copyOf(int count) {
+        if (!primitive) {
+            Column copy = new Column(type, count);
+            copy.copy(0, this, 0, count);
+            return copy;
+        }
+        Column copy = new Column(type, Arrays.copyOf(longs, count));
+        copy.nulls = nulls == null ? null : Arrays.copyOf(nulls, count);
+        return copy;
+    }
+
     /** Changes the capacity, keeping the values that fit. */
     public void resize(int capacity) {
         if (!primitive) {

@@ -1,0 +1,42 @@
+package io.felucca.runtime.aggregate;
+
+import io.felucca.api.Type;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The least of a changing multiset of longs. Generated code maps other types, and MAX, onto it. */
+public abstract class LongTally extends Tally {
+    LongTally(Meter meter) {
+        super(meter);
+    }
+
+    public abstract void add(long value);
+
+    public abstract void remove(long value);
+
+    /** The least value, of at least one. */
+    public abstract long least();
+
+    abstract long[] values();
+
+    /** Maps a double's bits to a long that sorts as the double does, NaN last, and maps that long back. */
+    public static long sortable(long bits) {
+        return bits ^ ((bits >> 63) >>> 1);
+    }
+
+    @Override
+    final List<Type> types() {
+        return List.of(Type.BIGINT);
+    }
+
+    @Override
+    final List<@Nullable Object[]> save() {
+        return Arrays.stream(values()).mapToObj(value -> new Object[] {value}).toList();
+    }
+
+    @Override
+    final void restore(@Nullable Object[] row) {
+        add((Long) java.util.Objects.requireNonNull(row[0]));
+    }
+}

@@ -1,0 +1,40 @@
+package io.felucca.runtime.aggregate;
+
+import io.felucca.api.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The part of one group's aggregate that does not fit in a few longs. */
+public abstract class Tally {
+    /** The running size of all the tallies of one operator. */
+    public static final class Meter {
+        long bytes;
+    }
+
+    private static final int OVERHEAD = 64;
+
+    private final Meter meter;
+    private long bytes;
+
+    Tally(Meter meter) {
+        this.meter = meter;
+        grew(OVERHEAD);
+    }
+
+    final void grew(long by) {
+        bytes += by;
+        meter.bytes += by;
+    }
+
+    final void release() {
+        grew(-bytes);
+    }
+
+    /** The types of the rows that {@link #save} gives. */
+    abstract List<Type> types();
+
+    /** The contents, as rows that {@link #restore} takes in the same order. */
+    abstract List<@Nullable Object[]> save();
+
+    abstract void restore(@Nullable Object[] row);
+}

@@ -1,0 +1,234 @@
+package io.felucca.runtime.flow;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.operator.Round.Phase;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a continuous query. It is passive and single-threaded: its host calls {@link #start}, and then
+ * {@link #accept} for each event, and after each of those calls {@link #advance} until it returns false. The changes
+ * depend on the events alone, and not on how the work is cut into rounds.
+ */
+public final class Dataflow {
+    /** Where a query's output goes. */
+    public interface Listener {
+        /** The result's next changes, with their ops and times. The listener may keep the batch. */
+        void changes(Batch changes);
+
+        /** A row that this query left out, for {@code sys.dead_letters}. */
+        void diverted(String row, FeluccaException cause);
+    }
+
+    /** A copy of a dataflow's state, from which one with the same plan can go on. */
+    public static final class Snapshot {
+        private final Saved saved;
+
+        private Snapshot(Saved saved) {
+            this.saved = saved;
+        }
+    }
+
+    private record Saved(
+            long clock, long events, long remaining, List<Lane.Saved> lanes, List<List<Batch>> operators) {}
+
+    // A round takes as many rows as keep its batches in the cache and its duration short.
+    private static final int MOST_ROWS = 1024;
+    private static final int MOST_CHANGES = 16 * MOST_ROWS;
+    private static final long MOST_NANOS = 20_000_000;
+
+    private final Listener listener;
+    private final Timeline timeline;
+    private final Merge merge;
+    private final Graph graph;
+
+    private @Nullable List<Batch> initialTables;
+    private Event.@Nullable Committed commit;
+    private long events;
+    private long remaining;
+    private int budget = 8;
+    private boolean ended;
+
+    /**
+     * Creates the operators.
+     *
+     * @param skipErrors whether a row on which an expression fails is diverted, rather than failing the query
+     */
+    public Dataflow(Plan plan, Bindings bindings, boolean skipErrors, long maxStateBytes, Listener listener) {
+        this.listener = listener;
+        this.timeline = new Timeline(skipErrors, maxStateBytes, listener);
+        this.merge = new Merge(plan.streams());
+        this.graph = new Graph(plan, bindings, merge);
+        this.remaining = plan.limit().resolve(bindings);
+        this.ended = remaining == 0;
+    }
+
+    /** Gives each stream's watermark and each table's rows at the query's place in the database's order. */
+    public void start(long[] watermarks, List<Batch> tableRows) {
+        for (int stream = 0; stream < watermarks.length; stream++) {
+            merge.lane(stream).watermark = watermarks[stream];
+        }
+        initialTables = tableRows;
+    }
+
+    public void accept(Event event) {
+        events++;
+        if (event instanceof Event.Released released) {
+            Lane lane = merge.lane(released.stream());
+            lane.add(released.rows(), events);
+            lane.watermark = Math.max(lane.watermark, released.watermark());
+            lane.idle = false;
+        } else if (event instanceof Event.Idle idle) {
+            merge.lane(idle.stream()).idle = true;
+        } else if (event instanceof Event.Ended end) {
+            merge.lane(end.stream()).ended = true;
+        } else if (event instanceof Event.Committed committed) {
+            commit = graph.reads(committed, Plan.TableInput.AT_ONCE) ? committed : null;
+            for (int stream = 0; stream < merge.size(); stream++) {
+                if (graph.reads(committed, stream)) {
+                    merge.lane(stream).add(committed, events);
+                }
+            }
+        }
+    }
+
+    /**
+     * Runs one short round, and returns false if there was nothing to do.
+     *
+     * @throws FeluccaException if the query fails, after every change before the failing step has been delivered
+     */
+    public boolean advance() {
+        if (ended) {
+            return false;
+        }
+        if (!prepareRound()) {
+            timeline.checkSpace(stateBytes());
+            return false;
+        }
+        boolean timed = timeline.rowCount() == budget || timeline.rowCount() > 8;
+        long startNanos = timed ? System.nanoTime() : 0;
+        deliver(graph.run(timeline));
+        adaptBudget(timed ? System.nanoTime() - startNanos : 0);
+        FeluccaException failure = timeline.failure();
+        ended = remaining == 0 || failure != null || timeline.phase() == Phase.END;
+        if (failure != null && remaining > 0) {
+            throw failure;
+        }
+        if (!ended) {
+            timeline.checkSpace(graph.stateBytes());
+        }
+        return true;
+    }
+
+    /** Decides what the next round is, and readies its input. */
+    private boolean prepareRound() {
+        long target = merge.target();
+        if (initialTables != null) {
+            begin(Phase.START, 0);
+            timeline.moveTo(target);
+            graph.feedTables(initialTables, timeline.clock(), timeline.stepAt(timeline.clock()));
+            initialTables = null;
+        } else if (commit != null) {
+            prepareCommit(commit, Plan.TableInput.AT_ONCE);
+            commit = null;
+        } else if (merge.atCommit() >= 0) {
+            int stream = merge.atCommit();
+            prepareCommit(merge.lane(stream).takeCommit(), stream);
+        } else if (merge.nextTime() <= target || timeline.clock() < target) {
+            long from = Math.min(merge.nextTime(), target);
+            begin(Phase.RUNNING, budget);
+            merge.take(timeline, Math.min(target, graph.horizon(from, budget, false)), budget);
+        } else if (merge.hasEnded()) {
+            long lastReport = graph.lastReport();
+            begin(lastReport > timeline.clock() ? Phase.DRAINING : Phase.END, 0);
+            timeline.moveTo(Math.min(lastReport, graph.horizon(lastReport, budget, true)));
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private void prepareCommit(Event.Committed committed, int inOrderOf) {
+        begin(Phase.RUNNING, 0);
+        graph.feedCommit(committed.changes(), inOrderOf, timeline.clock(), timeline.addStep());
+    }
+
+    private void begin(Phase phase, int mostRows) {
+        timeline.begin(phase, mostRows);
+        merge.beginRound(mostRows);
+    }
+
+    private void adaptBudget(long nanos) {
+        if (graph.largestOutput() > MOST_CHANGES || nanos > MOST_NANOS) {
+            budget = Math.max(1, budget / 2);
+        } else if (graph.largestOutput() >= budget || timeline.rowCount() != 1 || budget == 1) {
+            budget = Math.min(MOST_ROWS, budget * 2);
+        }
+    }
+
+    private void deliver(Batch changes) {
+        int count = changes.size();
+        while (count > 0 && timeline.failure() != null && changes.steps()[count - 1] >= timeline.failedStep()) {
+            count--;
+        }
+        count = (int) Math.min(count, remaining);
+        if (count > 0) {
+            remaining -= count;
+            listener.changes(changes.copyOfChanges(count));
+        }
+    }
+
+    /** The earliest time at which the clock alone would change the result, or {@code Long.MAX_VALUE}. */
+    public long nextDue() {
+        return Math.min(graph.nextDue(), merge.nextTime());
+    }
+
+    /** The clock, or {@link Batch#NO_TIME}. */
+    public long clock() {
+        return timeline.clock();
+    }
+
+    /** Whether the result has ended: by its LIMIT, by a failure, or with all its streams. */
+    public boolean hasEnded() {
+        return ended;
+    }
+
+    /** About how much heap the operators and the held rows take. */
+    public long stateBytes() {
+        return graph.stateBytes() + merge.heldBytes();
+    }
+
+    /** How many released rows wait for another stream's watermark. */
+    public long heldRows() {
+        return merge.heldRows();
+    }
+
+    /** The stream whose watermark the clock waits for, or -1. */
+    public int heldBackBy() {
+        return merge.heldBackBy();
+    }
+
+    /** Copies the state, when {@link #advance} has returned false. */
+    public Snapshot save() {
+        List<Lane.Saved> lanes = IntStream.range(0, merge.size())
+                .mapToObj(i -> merge.lane(i).save())
+                .toList();
+        return new Snapshot(new Saved(timeline.clock(), events, remaining, lanes, graph.save()));
+    }
+
+    /** Goes on from a snapshot, in place of {@link #start}. */
+    public void restore(Snapshot snapshot) {
+        Saved saved = snapshot.saved;
+        timeline.moveTo(saved.clock());
+        events = saved.events();
+        remaining = saved.remaining();
+        ended = remaining == 0;
+        for (int stream = 0; stream < merge.size(); stream++) {
+            merge.lane(stream).restore(saved.lanes().get(stream));
+        }
+        graph.restore(saved.operators(), saved.clock());
+    }
+}

@@ -1,0 +1,142 @@
+package io.felucca.runtime.flow;
+
+import io.felucca.api.Batch;
+import io.felucca.api.Column;
+import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.operator.Operator;
+import io.felucca.runtime.operator.Round;
+import io.felucca.runtime.state.Ints;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** A plan's operators, wired together. */
+final class Graph {
+    private record Wired(Operator operator, int node, int[] inputNodes, Batch[] inputs) {}
+
+    private record Feed(Plan.TableInput input, int node, Batch nothing) {}
+
+    /** Each node's output in the present round. */
+    private final Batch[] outputs;
+
+    private final List<Wired> operators = new ArrayList<>();
+    private final List<Feed> feeds = new ArrayList<>();
+    private int largestOutput;
+
+    Graph(Plan plan, Bindings bindings, Merge merge) {
+        outputs = new Batch[plan.nodes().size()];
+        for (int node = 0; node < outputs.length; node++) {
+            Plan.Node next = plan.nodes().get(node);
+            if (next instanceof Plan.StreamInput stream) {
+                outputs[node] = merge.lane(stream.stream()).addReader(stream);
+            } else if (next instanceof Plan.TableInput table) {
+                outputs[node] = new Batch(table.types(), 0);
+                feeds.add(new Feed(table, node, outputs[node]));
+            } else if (next instanceof Plan.Operation operation) {
+                int[] inputs = Ints.toArray(operation.inputs());
+                operators.add(new Wired(operation.spec().create(bindings), node, inputs, new Batch[inputs.length]));
+            }
+        }
+    }
+
+    /** Whether a commit changes a table that is read in the order of this stream, or at once. */
+    boolean reads(Event.Committed commit, int inOrderOf) {
+        return feeds.stream()
+                .anyMatch(feed -> feed.input().inOrderOf() == inOrderOf
+                        && commit.changes().containsKey(feed.input().table()));
+    }
+
+    /** Makes every table's rows input to the next round. */
+    void feedTables(List<Batch> tables, long time, long step) {
+        for (Feed feed : feeds) {
+            Batch rows = tables.get(feed.input().table());
+            feed(feed, rows, new byte[rows.size()], time, step);
+        }
+    }
+
+    /** Makes a commit input to the next round, for the tables that are read in the order of this stream, or at once. */
+    void feedCommit(Map<Integer, Batch> changes, int inOrderOf, long time, long step) {
+        for (Feed feed : feeds) {
+            Batch changed = changes.get(feed.input().table());
+            if (changed != null && feed.input().inOrderOf() == inOrderOf) {
+                feed(feed, changed, changed.ops(), time, step);
+            }
+        }
+    }
+
+    private void feed(Feed feed, Batch rows, byte[] ops, long time, long step) {
+        Column[] columns = feed.input().columns().stream().map(rows::column).toArray(Column[]::new);
+        long[] times = new long[rows.size()];
+        long[] steps = new long[rows.size()];
+        Arrays.fill(times, time);
+        Arrays.fill(steps, step);
+        outputs[feed.node()] = new Batch(columns, rows.size(), ops, times, steps);
+    }
+
+    /** Runs every operator once, and returns the result's changes. */
+    Batch run(Round round) {
+        largestOutput = 0;
+        for (Wired wired : operators) {
+            for (int i = 0; i < wired.inputs().length; i++) {
+                wired.inputs()[i] = outputs[wired.inputNodes()[i]];
+            }
+            outputs[wired.node()] = wired.operator().process(round, wired.inputs());
+            largestOutput = Math.max(largestOutput, outputs[wired.node()].size());
+        }
+        Batch result = outputs[outputs.length - 1];
+        for (Feed feed : feeds) {
+            outputs[feed.node()] = feed.nothing();
+        }
+        return result;
+    }
+
+    /** The most changes that one operator emitted in the last round. */
+    int largestOutput() {
+        return largestOutput;
+    }
+
+    long nextDue() {
+        long due = Operator.NEVER;
+        for (Wired wired : operators) {
+            due = Math.min(due, wired.operator().nextDue());
+        }
+        return due;
+    }
+
+    /** The least horizon of all operators, or only of those that owe reports. */
+    long horizon(long from, int budget, boolean reportsOnly) {
+        long horizon = Operator.NEVER;
+        for (Wired wired : operators) {
+            if (!reportsOnly || wired.operator().lastReport() != Batch.NO_TIME) {
+                horizon = Math.min(horizon, wired.operator().horizon(from, budget));
+            }
+        }
+        return horizon;
+    }
+
+    long lastReport() {
+        return operators.stream()
+                .mapToLong(wired -> wired.operator().lastReport())
+                .max()
+                .orElse(Batch.NO_TIME);
+    }
+
+    long stateBytes() {
+        long bytes = 0;
+        for (Wired wired : operators) {
+            bytes += wired.operator().stateBytes();
+        }
+        return bytes;
+    }
+
+    List<List<Batch>> save() {
+        return operators.stream().map(wired -> wired.operator().save()).toList();
+    }
+
+    void restore(List<List<Batch>> states, long clock) {
+        for (int i = 0; i < operators.size(); i++) {
+            operators.get(i).operator().restore(states.get(i), clock);
+        }
+    }
+}

@@ -1,0 +1,205 @@
+package io.felucca.runtime.flow;
+
+import io.felucca.api.Batch;
+import io.felucca.api.Column;
+import io.felucca.api.Type;
+import io.felucca.value.Footprint;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One stream's way into a query: the rows it has released that the query has not yet taken, and between them the commits
+ * to the tables that those rows look up.
+ */
+final class Lane {
+    /** Released rows or a commit, with its place in the order of all the query's events. */
+    record Entry(Batch rows, Event.@Nullable Committed commit, long order, long bytes) {}
+
+    /** A lane's state. The first entry's rows before {@code position} have been taken. */
+    record Saved(List<Entry> entries, int position, long watermark, boolean idle, boolean ended) {}
+
+    private static final Batch NO_ROWS = new Batch(List.of(), 0);
+
+    private final ArrayDeque<Entry> entries = new ArrayDeque<>();
+    private final List<Plan.StreamInput> readers = new ArrayList<>();
+    private final List<Batch> outputs = new ArrayList<>();
+
+    /** The stamps of the rows taken in this round. */
+    private final Batch stamps = new Batch(List.of(), 0);
+
+    long watermark = Batch.NO_TIME;
+    boolean idle;
+    boolean ended;
+
+    /** The first entry's times and size, which is 0 if it is a commit or there is none. */
+    private long[] times = {};
+
+    private int size;
+    private long order;
+    private int position;
+
+    /** The first entry's rows from here up to {@code position} are taken, but not yet copied to the outputs. */
+    private int copied;
+
+    private long heldRows;
+    private long heldBytes;
+
+    /** Adds a node that reads this stream, and returns the batch in which each round's rows will be. */
+    Batch addReader(Plan.StreamInput reader) {
+        readers.add(reader);
+        outputs.add(new Batch(reader.types(), 0));
+        return outputs.get(outputs.size() - 1);
+    }
+
+    void add(Batch rows, long order) {
+        if (rows.size() > 0) {
+            add(new Entry(rows, null, order, Footprint.of(rows) + 8L * rows.size()));
+        }
+    }
+
+    void add(Event.Committed commit, long order) {
+        long bytes = commit.changes().values().stream().mapToLong(Footprint::of).sum();
+        add(new Entry(NO_ROWS, commit, order, bytes));
+    }
+
+    private void add(Entry entry) {
+        entries.add(entry);
+        heldRows += entry.rows().size();
+        heldBytes += entry.bytes();
+        if (entries.size() == 1) {
+            enter(entry);
+        }
+    }
+
+    private void enter(Entry entry) {
+        size = entry.rows().size();
+        times = entry.rows().times();
+        order = entry.order();
+    }
+
+    private void leaveEntry() {
+        heldBytes -= entries.removeFirst().bytes();
+        size = 0;
+        position = 0;
+        copied = 0;
+        if (!entries.isEmpty()) {
+            enter(entries.getFirst());
+        }
+    }
+
+    boolean isAtCommit() {
+        return size == 0 && !entries.isEmpty();
+    }
+
+    Event.Committed takeCommit() {
+        Event.Committed commit =
+                java.util.Objects.requireNonNull(entries.getFirst().commit());
+        leaveEntry();
+        return commit;
+    }
+
+    /** The next row's time, or the greatest long if no row is next. */
+    long nextTime() {
+        return position < size ? times[position] : Long.MAX_VALUE;
+    }
+
+    /** Whether this lane's next row goes before another's: by time, then by the order of release. */
+    boolean precedes(Lane other) {
+        long time = nextTime();
+        long otherTime = other.nextTime();
+        return time < otherTime || (time == otherTime && order < other.order);
+    }
+
+    /** Forgets the last round's rows, and makes room for {@code mostRows}. */
+    void beginRound(int mostRows) {
+        stamps.setSize(0);
+        stamps.reserve(mostRows);
+        for (Batch output : outputs) {
+            output.clear();
+        }
+    }
+
+    /** Takes the next row, and those after it in its entry up to a time and a number in all. */
+    void take(Timeline timeline, long throughTime, int mostRows) {
+        int first = timeline.rowCount();
+        int count = 1;
+        if (times[position] < timeline.clock()) {
+            timeline.addLaggingRow(times[position]);
+        } else {
+            int most = Math.min(mostRows, size - position);
+            count = times[position + most - 1] <= throughTime ? most : 1;
+            while (count < most && times[position + count] <= throughTime) {
+                count++;
+            }
+            timeline.addRows(times, position, count);
+        }
+        int at = stamps.size();
+        if (count == 1) {
+            stamps.times()[at] = timeline.rowTime(first);
+            stamps.steps()[at] = timeline.rowStep(first);
+        } else {
+            System.arraycopy(timeline.rowTimes(), first, stamps.times(), at, count);
+            System.arraycopy(timeline.rowSteps(), first, stamps.steps(), at, count);
+        }
+        stamps.setSize(at + count);
+        heldRows -= count;
+        position += count;
+        if (position == size) {
+            copyTaken();
+            leaveEntry();
+        }
+    }
+
+    /** Completes the readers' batches. */
+    void endRound() {
+        copyTaken();
+        for (Batch output : outputs) {
+            System.arraycopy(stamps.times(), 0, output.times(), 0, stamps.size());
+            System.arraycopy(stamps.steps(), 0, output.steps(), 0, stamps.size());
+        }
+    }
+
+    private void copyTaken() {
+        int count = position - copied;
+        if (count == 0) {
+            return;
+        }
+        Batch rows = entries.getFirst().rows();
+        for (int i = 0; i < readers.size(); i++) {
+            List<Integer> columns = readers.get(i).columns();
+            Batch output = outputs.get(i);
+            output.reserve(output.size() + count);
+            for (int column = 0; column < columns.size(); column++) {
+                int index = columns.get(column);
+                Column source = index < rows.width() ? rows.column(index) : new Column(Type.TIMESTAMP, times);
+                output.column(column).copy(output.size(), source, copied, count);
+            }
+            output.setSize(output.size() + count);
+        }
+        copied = position;
+    }
+
+    long heldRows() {
+        return heldRows;
+    }
+
+    long heldBytes() {
+        return heldBytes;
+    }
+
+    Saved save() {
+        return new Saved(List.copyOf(entries), position, watermark, idle, ended);
+    }
+
+    void restore(Saved saved) {
+        saved.entries().forEach(this::add);
+        position = saved.position();
+        copied = position;
+        heldRows -= position;
+        watermark = saved.watermark();
+        idle = saved.idle();
+        ended = saved.ended();
+    }
+}

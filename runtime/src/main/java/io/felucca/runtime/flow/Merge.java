@@ -1,0 +1,124 @@
+package io.felucca.runtime.flow;
+
+import io.felucca.api.Batch;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Merges a query's streams by time, as far as their watermarks allow. */
+final class Merge {
+    private final Lane[] lanes;
+
+    Merge(int streams) {
+        lanes = new Lane[streams];
+        Arrays.setAll(lanes, stream -> new Lane());
+    }
+
+    int size() {
+        return lanes.length;
+    }
+
+    Lane lane(int stream) {
+        return lanes[stream];
+    }
+
+    /** The stream with the least watermark of those that hold the clock back, or -1 if none does. */
+    int heldBackBy() {
+        int least = -1;
+        for (int i = 0; i < lanes.length; i++) {
+            if (!lanes[i].idle && !lanes[i].ended && (least < 0 || lanes[i].watermark < lanes[least].watermark)) {
+                least = i;
+            }
+        }
+        return least;
+    }
+
+    /** How far the clock may go: the least watermark that holds it back, or the greatest if none does. */
+    long target() {
+        int least = heldBackBy();
+        if (least >= 0) {
+            return lanes[least].watermark;
+        }
+        long greatest = Batch.NO_TIME;
+        for (Lane lane : lanes) {
+            greatest = Math.max(greatest, lane.watermark);
+        }
+        return greatest;
+    }
+
+    boolean hasEnded() {
+        for (Lane lane : lanes) {
+            if (!lane.ended) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** A stream whose next entry is a commit, or -1. */
+    int atCommit() {
+        for (int i = 0; i < lanes.length; i++) {
+            if (lanes[i].isAtCommit()) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    /** The time of the next row of any stream, or the greatest long. */
+    long nextTime() {
+        long next = Long.MAX_VALUE;
+        for (Lane lane : lanes) {
+            next = Math.min(next, lane.nextTime());
+        }
+        return next;
+    }
+
+    void beginRound(int mostRows) {
+        for (Lane lane : lanes) {
+            lane.beginRound(mostRows);
+        }
+    }
+
+    /**
+     * Takes rows in order up to a time and a number. It stops early at a commit and after a lagging row, and else moves
+     * the clock to that time.
+     */
+    void take(Timeline timeline, long throughTime, int mostRows) {
+        while (true) {
+            Lane first = lanes[0];
+            @Nullable Lane second = null;
+            for (int i = 1; i < lanes.length; i++) {
+                if (lanes[i].precedes(first)) {
+                    second = first;
+                    first = lanes[i];
+                } else if (second == null || lanes[i].precedes(second)) {
+                    second = lanes[i];
+                }
+            }
+            if (first.nextTime() > throughTime) {
+                timeline.moveTo(throughTime);
+                break;
+            }
+            long runEnd = second == null ? throughTime : Math.min(throughTime, second.nextTime() - 1);
+            first.take(timeline, runEnd, mostRows - timeline.rowCount());
+            if (timeline.rowCount() == mostRows || timeline.lag() > 0 || first.isAtCommit()) {
+                break;
+            }
+        }
+        for (Lane lane : lanes) {
+            lane.endRound();
+        }
+    }
+
+    long heldRows() {
+        return Arrays.stream(lanes).mapToLong(Lane::heldRows).sum();
+    }
+
+    long heldBytes() {
+        long bytes = 0;
+        for (Lane lane : lanes) {
+            bytes += lane.heldBytes();
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,202 @@
+package io.felucca.runtime.flow;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Op;
+import io.felucca.api.SqlState;
+import io.felucca.runtime.operator.Round;
+import io.felucca.value.Texts;
+import io.felucca.value.Timestamps;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** A query's clock and step numbers, and the present {@link Round} with what operators have said in it. */
+final class Timeline implements Round {
+    private static final long[] NO_REPORTS = {};
+
+    private final boolean skipErrors;
+    private final long maxStateBytes;
+    private final Dataflow.Listener listener;
+    private final TreeSet<Long> reports = new TreeSet<>();
+
+    private Phase phase = Phase.START;
+    private long clock = Batch.NO_TIME;
+
+    /** How many steps have shared a time with the step before them. */
+    private long ties;
+
+    private long tiesBeforeRound;
+    private long lag;
+    private long[] rowTimes = new long[16];
+    private long[] rowSteps = new long[16];
+    private int rowCount;
+    private @Nullable FeluccaException failure;
+    private long failedStep = Long.MAX_VALUE;
+
+    Timeline(boolean skipErrors, long maxStateBytes, Dataflow.Listener listener) {
+        this.skipErrors = skipErrors;
+        this.maxStateBytes = maxStateBytes;
+        this.listener = listener;
+    }
+
+    /** Starts a round that will take at most {@code mostRows} rows. */
+    void begin(Phase phase, int mostRows) {
+        this.phase = phase;
+        tiesBeforeRound = ties;
+        lag = 0;
+        rowCount = 0;
+        reports.clear();
+        if (rowTimes.length < mostRows) {
+            rowTimes = new long[mostRows];
+            rowSteps = new long[mostRows];
+        }
+    }
+
+    /** Gives steps to consecutive rows, none of them behind the clock. */
+    void addRows(long[] times, int from, int count) {
+        long previous = clock;
+        long tied = ties;
+        for (int i = 0; i < count; i++) {
+            long time = times[from + i];
+            tied += time == previous ? 1 : 0;
+            rowTimes[rowCount + i] = time;
+            rowSteps[rowCount + i] = time + tied;
+            previous = time;
+        }
+        rowCount += count;
+        clock = previous;
+        ties = tied;
+    }
+
+    /** Gives a step at the clock to a row that is behind it. */
+    void addLaggingRow(long time) {
+        lag = clock - time;
+        addRows(new long[] {clock}, 0, 1);
+    }
+
+    /** A new step at the clock. */
+    long addStep() {
+        return clock + ++ties;
+    }
+
+    void moveTo(long time) {
+        clock = Math.max(clock, time);
+    }
+
+    long[] rowTimes() {
+        return rowTimes;
+    }
+
+    long[] rowSteps() {
+        return rowSteps;
+    }
+
+    /** The earliest failure that ends the query, if there is one. */
+    @Nullable
+    FeluccaException failure() {
+        return failure;
+    }
+
+    /** The step of that failure. Changes from this step on are not reported. */
+    long failedStep() {
+        return failedStep;
+    }
+
+    @Override
+    public Phase phase() {
+        return phase;
+    }
+
+    @Override
+    public long clock() {
+        return clock;
+    }
+
+    @Override
+    public long lag() {
+        return lag;
+    }
+
+    @Override
+    public long stepAt(long time) {
+        return time + (ties == tiesBeforeRound ? ties : tiesAt(time));
+    }
+
+    private long tiesAt(long time) {
+        int low = 0;
+        int high = rowCount;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (rowTimes[middle] < time) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low == rowCount ? ties : rowSteps[low] - rowTimes[low];
+    }
+
+    @Override
+    public int rowCount() {
+        return rowCount;
+    }
+
+    @Override
+    public long rowTime(int row) {
+        return rowTimes[row];
+    }
+
+    @Override
+    public long rowStep(int row) {
+        return rowSteps[row];
+    }
+
+    @Override
+    public void addReport(long time) {
+        reports.add(time);
+    }
+
+    @Override
+    public long[] reports() {
+        return reports.isEmpty()
+                ? NO_REPORTS
+                : reports.stream().mapToLong(Long::longValue).toArray();
+    }
+
+    @Override
+    public void reject(byte op, long step, String row, RuntimeException cause) {
+        FeluccaException error = cause instanceof FeluccaException known
+                ? known
+                : new FeluccaException(SqlState.BAD_DATA, String.valueOf(cause.getMessage()), cause);
+        if (skipErrors) {
+            // A row fails again as it leaves, but is one dead letter.
+            if (op != Op.DELETE) {
+                listener.diverted(row, error);
+            }
+        } else if (step < failedStep) {
+            failedStep = step;
+            failure = new FeluccaException(
+                    error.state(),
+                    "the query failed on " + row + ": " + error.getMessage().replaceFirst("\\.$", "")
+                            + ". With on_error = 'skip', such rows go to sys.dead_letters and the query goes on.",
+                    error.getCause());
+        }
+    }
+
+    @Override
+    public void rejectLate(Batch rows, int row) {
+        String cause = "the row's time " + Timestamps.format(clock - lag) + " is late for this query: while its stream"
+                + " was idle, the clock moved to " + Timestamps.format(clock) + " and the row's window passed";
+        listener.diverted(Texts.row(rows, row), new FeluccaException(SqlState.BAD_DATA, cause));
+    }
+
+    @Override
+    public void checkSpace(long bytes) {
+        if (bytes > maxStateBytes) {
+            throw new FeluccaException(
+                    SqlState.OVER_LIMIT,
+                    "the query needs more than its max_state of " + maxStateBytes
+                            + " bytes. Use a smaller window or fewer columns, or raise max_state.");
+        }
+    }
+}

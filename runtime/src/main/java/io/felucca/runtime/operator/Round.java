@@ -1,0 +1,62 @@
+package io.felucca.runtime.operator;
+
+import io.felucca.api.Batch;
+
+/**
+ * The consecutive steps that operators are processing together.
+ *
+ * <p>A step's number is its time plus the number of earlier steps that shared a time with the step before them. So every
+ * millisecond has a number ready for whatever falls due in it, that number is also the first row's at that time, and
+ * operators agree on it without asking each other.
+ */
+public interface Round {
+    /** Where a round stands in its query's life. */
+    enum Phase {
+        /** The first step, in which tables arrive and initial answers are reported. */
+        START,
+        RUNNING,
+        /** Input has ended. The clock moves on only for the reports that are owed, and sliding windows stand still. */
+        DRAINING,
+        /** No step follows. */
+        END
+    }
+
+    Phase phase();
+
+    /** The clock at the end of this round. */
+    long clock();
+
+    /**
+     * How far behind the clock this round's row is. It is 0 except for a row from a stream that was idle, which has a
+     * round to itself.
+     */
+    long lag();
+
+    /** The first step at a time that the clock reaches in this round, or the START step at its own time. */
+    long stepAt(long time);
+
+    /** How many stream rows, of all streams, this round takes. */
+    int rowCount();
+
+    long rowTime(int row);
+
+    long rowStep(int row);
+
+    /** Notes that a periodic window with rows in it reached a boundary. */
+    void addReport(long time);
+
+    /** The boundaries noted so far in this round, in order and each once. */
+    long[] reports();
+
+    /**
+     * Says that an expression failed on a change, which the operator then leaves out. Either the query fails at that
+     * step, or the row becomes a dead letter.
+     */
+    void reject(byte op, long step, String row, RuntimeException cause);
+
+    /** Says that a row came after its window had passed, and so is left out of this query. */
+    void rejectLate(Batch rows, int row);
+
+    /** Fails the query if working space of this size is over its limit. */
+    void checkSpace(long bytes);
+}

@@ -1,0 +1,76 @@
+package io.felucca.runtime.report;
+
+import io.felucca.api.Batch;
+import io.felucca.api.Column;
+import io.felucca.api.Type;
+import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.operator.Changes;
+import io.felucca.runtime.operator.Operator;
+import io.felucca.runtime.operator.OperatorSpec;
+import io.felucca.runtime.operator.Round;
+import io.felucca.value.Ordering;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Sorts the rows of each periodic report, and keeps its first few. Rows that tie keep their order.
+ *
+ * <pre>
+ * in  +3@10 +1@10   +2@20 +0@20
+ * out +1@10 +3@10   +0@20 +2@20
+ * </pre>
+ */
+public final class SortReports implements Operator {
+    /** One term of an ORDER BY. */
+    public record Key(int column, boolean descending, boolean nullsFirst) implements Serializable {}
+
+    /** The columns, their order, and how many rows of a report to keep. */
+    public record Spec(List<Type> types, List<Key> keys, Limit limit) implements OperatorSpec {
+        @Override
+        public Operator create(Bindings bindings) {
+            return new SortReports(this, bindings);
+        }
+    }
+
+    private final List<Key> keys;
+    private final long limit;
+    private final Batch out;
+
+    private SortReports(Spec spec, Bindings bindings) {
+        limit = spec.limit().resolve(bindings);
+        keys = spec.keys();
+        out = new Batch(spec.types(), 0);
+    }
+
+    @Override
+    public Batch process(Round round, Batch[] inputs) {
+        Batch in = inputs[0];
+        if (in.size() == 0) {
+            return in;
+        }
+        int[] order = IntStream.range(0, in.size())
+                .boxed()
+                .sorted((a, b) -> compare(in, a, b))
+                .mapToInt(Integer::intValue)
+                .toArray();
+        long[] steps = in.steps();
+        int[] kept = IntStream.range(0, order.length)
+                .filter(place -> place < limit || steps[(int) (place - limit)] != steps[place])
+                .map(place -> order[place])
+                .toArray();
+        Changes.select(out, in, kept, kept.length);
+        return out;
+    }
+
+    private int compare(Batch in, int a, int b) {
+        int order = Long.compare(in.steps()[a], in.steps()[b]);
+        for (int i = 0; order == 0 && i < keys.size(); i++) {
+            Key key = keys.get(i);
+            Column column = in.column(key.column());
+            boolean reversed = column.isNull(a) || column.isNull(b) ? key.nullsFirst() : key.descending();
+            order = Ordering.compare(column.get(reversed ? b : a), column.get(reversed ? a : b));
+        }
+        return order;
+    }
+}

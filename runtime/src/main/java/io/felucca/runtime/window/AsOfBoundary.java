@@ -1,0 +1,107 @@
+package io.felucca.runtime.window;
+
+import io.felucca.api.Batch;
+import io.felucca.api.Op;
+import io.felucca.api.Type;
+import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.operator.Changes;
+import io.felucca.runtime.operator.Operator;
+import io.felucca.runtime.operator.OperatorSpec;
+import io.felucca.runtime.operator.Round;
+import io.felucca.runtime.state.RowBag;
+import java.util.List;
+
+/**
+ * Holds a table's changes back until the next boundary of the periodic windows that it is joined to.
+ *
+ * <pre>
+ * slide 10:   in  +a@3  +b@4  -a@7
+ *             out                   +b@10
+ * </pre>
+ */
+public final class AsOfBoundary implements Operator {
+    /** The table's columns, and the windows' boundaries. */
+    public record Spec(List<Type> types, List<Period> periods) implements OperatorSpec {
+        @Override
+        public Operator create(Bindings bindings) {
+            return new AsOfBoundary(this);
+        }
+    }
+
+    private final Spec spec;
+    private final Batch out;
+    private RowBag deleted;
+    private RowBag inserted;
+    private long due = NEVER;
+
+    private AsOfBoundary(Spec spec) {
+        this.spec = spec;
+        out = new Batch(spec.types(), 0);
+        deleted = new RowBag(spec.types(), false);
+        inserted = new RowBag(spec.types(), false);
+    }
+
+    @Override
+    public Batch process(Round round, Batch[] inputs) {
+        Batch in = inputs[0];
+        if (round.clock() == Batch.NO_TIME || round.phase() == Round.Phase.START) {
+            return in;
+        }
+        out.clear();
+        if (due <= round.clock()) {
+            release(deleted, Op.DELETE, round);
+            release(inserted, Op.INSERT, round);
+            deleted = new RowBag(spec.types(), false);
+            inserted = new RowBag(spec.types(), false);
+            due = NEVER;
+        }
+        for (int row = 0; row < in.size(); row++) {
+            boolean isInsert = in.ops()[row] == Op.INSERT;
+            if ((isInsert ? deleted : inserted).remove(0, in, row) == RowBag.NONE) {
+                (isInsert ? inserted : deleted).add(0, in, row);
+            }
+        }
+        if (in.size() > 0) {
+            deleted.reclaim();
+            inserted.reclaim();
+            setDue(round.clock());
+        }
+        return out;
+    }
+
+    private void release(RowBag rows, byte op, Round round) {
+        int from = out.size();
+        out.addRows(rows.toBatch(), 0, rows.size());
+        Changes.stamp(out, from, op, due, round.stepAt(due));
+    }
+
+    private void setDue(long clock) {
+        for (Period period : spec.periods()) {
+            due = Math.min(due, period.boundaryAfter(clock));
+        }
+    }
+
+    @Override
+    public long nextDue() {
+        return due;
+    }
+
+    @Override
+    public long stateBytes() {
+        return deleted.bytes() + inserted.bytes();
+    }
+
+    @Override
+    public List<Batch> save() {
+        return List.of(deleted.toBatch(), inserted.toBatch());
+    }
+
+    @Override
+    public void restore(List<Batch> state, long clock) {
+        deleted.addAll(state.get(0));
+        inserted.addAll(state.get(1));
+        if (deleted.size() + inserted.size() > 0) {
+            setDue(clock);
+        }
+    }
+}
