@@ -57,7 +57,11 @@ final class CompiledClasses {
         ClassBodyEvaluator compiler = new ClassBodyEvaluator();
         compiler.setParentClassLoader(CompiledClasses.class.getClassLoader());
         compiler.setClassName("Generated");
-        compiler.setImplementedInterfaces(new Class<?>[] {type});
+        if (type.isInterface()) {
+            compiler.setImplementedInterfaces(new Class<?>[] {type});
+        } else {
+            compiler.setExtendedClass(type);
+        }
         compiler.setDefaultImports(
                 Batch.class.getName(), Bindings.class.getName(), Column.class.getName(), Op.class.getName());
         try {

@@ -13,7 +13,19 @@ import java.util.Map;
 
 /** A plan's operators, wired together. */
 final class Graph {
-    private record Wired(Operator operator, int node, int[] inputNodes, Batch[] inputs) {}
+    private static final class Wired {
+        final Operator operator;
+        final int node;
+        final int[] inputNodes;
+        final Batch[] inputs;
+
+        Wired(Operator operator, int node, int[] inputNodes) {
+            this.operator = operator;
+            this.node = node;
+            this.inputNodes = inputNodes;
+            this.inputs = new Batch[inputNodes.length];
+        }
+    }
 
     private record Feed(Plan.TableInput input, int node, Batch nothing) {}
 
@@ -35,7 +47,7 @@ final class Graph {
                 feeds.add(new Feed(table, node, outputs[node]));
             } else if (next instanceof Plan.Operation operation) {
                 int[] inputs = Ints.toArray(operation.inputs());
-                operators.add(new Wired(operation.spec().create(bindings), node, inputs, new Batch[inputs.length]));
+                operators.add(new Wired(operation.spec().create(bindings), node, inputs));
             }
         }
     }
@@ -78,11 +90,11 @@ final class Graph {
     Batch run(Round round) {
         largestOutput = 0;
         for (Wired wired : operators) {
-            for (int i = 0; i < wired.inputs().length; i++) {
-                wired.inputs()[i] = outputs[wired.inputNodes()[i]];
+            for (int i = 0; i < wired.inputs.length; i++) {
+                wired.inputs[i] = outputs[wired.inputNodes[i]];
             }
-            outputs[wired.node()] = wired.operator().process(round, wired.inputs());
-            largestOutput = Math.max(largestOutput, outputs[wired.node()].size());
+            outputs[wired.node] = wired.operator.process(round, wired.inputs);
+            largestOutput = Math.max(largestOutput, outputs[wired.node].size());
         }
         Batch result = outputs[outputs.length - 1];
         for (Feed feed : feeds) {
@@ -99,7 +111,7 @@ final class Graph {
     long nextDue() {
         long due = Operator.NEVER;
         for (Wired wired : operators) {
-            due = Math.min(due, wired.operator().nextDue());
+            due = Math.min(due, wired.operator.nextDue());
         }
         return due;
     }
@@ -108,8 +120,8 @@ final class Graph {
     long horizon(long from, int budget, boolean reportsOnly) {
         long horizon = Operator.NEVER;
         for (Wired wired : operators) {
-            if (!reportsOnly || wired.operator().lastReport() != Batch.NO_TIME) {
-                horizon = Math.min(horizon, wired.operator().horizon(from, budget));
+            if (!reportsOnly || wired.operator.lastReport() != Batch.NO_TIME) {
+                horizon = Math.min(horizon, wired.operator.horizon(from, budget));
             }
         }
         return horizon;
@@ -117,7 +129,7 @@ final class Graph {
 
     long lastReport() {
         return operators.stream()
-                .mapToLong(wired -> wired.operator().lastReport())
+                .mapToLong(wired -> wired.operator.lastReport())
                 .max()
                 .orElse(Batch.NO_TIME);
     }
@@ -125,18 +137,18 @@ final class Graph {
     long stateBytes() {
         long bytes = 0;
         for (Wired wired : operators) {
-            bytes += wired.operator().stateBytes();
+            bytes += wired.operator.stateBytes();
         }
         return bytes;
     }
 
     List<List<Batch>> save() {
-        return operators.stream().map(wired -> wired.operator().save()).toList();
+        return operators.stream().map(wired -> wired.operator.save()).toList();
     }
 
     void restore(List<List<Batch>> states, long clock) {
         for (int i = 0; i < operators.size(); i++) {
-            operators.get(i).operator().restore(states.get(i), clock);
+            operators.get(i).operator.restore(states.get(i), clock);
         }
     }
 }
