@@ -183,7 +183,8 @@ public final class Table {
         return text.toString();
     }
 
-    String describeRow(Row row) {
+    /** A row as a message names it. */
+    public String describeRow(Row row) {
         return definition.indexes().stream()
                 .filter(index -> index.kind() == IndexDefinition.Kind.PRIMARY_KEY)
                 .map(index -> "the row of table " + name() + " with " + describeKey(index, row))

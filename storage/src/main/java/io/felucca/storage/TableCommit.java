@@ -54,10 +54,13 @@ final class TableCommit implements Commit, AutoCloseable {
         for (Net net : changes) {
             StoredRows stored = net.table().stored();
             store.delete(stored, net.deleted());
-            store.update(stored, changedColumns(net), net.updated());
+            List<Integer> changed = changedColumns(net);
+            store.update(stored, changed, net.updated());
             store.insert(stored, net.inserted());
             long identities = net.table().identitiesUsed();
-            if (identities > 0 && !net.inserted().isEmpty()) {
+            if (identities > 0
+                    && (!net.inserted().isEmpty()
+                            || changed.contains(net.table().definition().identityColumn()))) {
                 store.setIdentitiesUsed(stored, identities);
             }
         }

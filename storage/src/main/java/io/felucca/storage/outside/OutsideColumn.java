@@ -51,7 +51,8 @@ record OutsideColumn(Field field, int jdbcType) {
             case Types.REAL -> Type.REAL;
             case Types.FLOAT, Types.DOUBLE -> Type.DOUBLE;
             case Types.DECIMAL, Types.NUMERIC -> typeName.equals("DECFLOAT") ? Type.DOUBLE : decimal(size, scale);
-            case Types.CHAR,
+            case Types.SQLXML,
+                    Types.CHAR,
                     Types.NCHAR,
                     Types.VARCHAR,
                     Types.NVARCHAR,

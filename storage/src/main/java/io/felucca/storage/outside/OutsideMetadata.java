@@ -87,7 +87,12 @@ final class OutsideMetadata {
         String quote = metadata.getIdentifierQuoteString().strip();
         String qualifier = schema != null ? schema : catalog;
         String prefix = qualifier == null ? "" : OutsideTable.quoted(qualifier, quote) + ".";
-        return new OutsideTable(relation, prefix + OutsideTable.quoted(name, quote), quote, List.copyOf(columns));
+        return new OutsideTable(
+                relation,
+                prefix + OutsideTable.quoted(name, quote),
+                quote,
+                metadata.getDatabaseProductName().contains("Derby"),
+                List.copyOf(columns));
     }
 
     /** Not every driver can escape a pattern, so a name's own wildcards stay, and the results are checked. */

@@ -53,7 +53,7 @@ final class OutsideScan implements Scan {
                 chosen.stream().map(relation.fields()::get).map(table::column).toList();
         this.types = columns.stream().map(column -> column.field().type()).toList();
         StringJoiner select = new StringJoiner(", ").setEmptyValue("1");
-        columns.forEach(column -> select.add(table.sqlName(column)));
+        columns.forEach(column -> select.add(table.selectItem(column)));
         StringJoiner where = new StringJoiner(" AND ", " WHERE ", "").setEmptyValue("");
         for (Condition condition : conditions) {
             OutsideColumn column = table.column(relation.fields().get(condition.column()));

@@ -4,6 +4,7 @@ import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
 import io.felucca.session.Relation;
+import java.sql.Types;
 import java.util.List;
 
 /**
@@ -12,7 +13,7 @@ import java.util.List;
  * @param sqlName its quoted and qualified name there
  * @param quote what that database puts around an identifier
  */
-record OutsideTable(Relation relation, String sqlName, String quote, List<OutsideColumn> columns) {
+record OutsideTable(Relation relation, String sqlName, String quote, boolean derby, List<OutsideColumn> columns) {
     static String quoted(String identifier, String quote) {
         return quote.isEmpty() ? identifier : quote + identifier.replace(quote, quote + quote) + quote;
     }
@@ -33,5 +34,12 @@ record OutsideTable(Relation relation, String sqlName, String quote, List<Outsid
 
     String sqlName(OutsideColumn column) {
         return quoted(column.field().name(), quote);
+    }
+
+    /** The column as an item of a select list. Derby refuses to return XML unless it is asked for as text. */
+    String selectItem(OutsideColumn column) {
+        return column.jdbcType() == Types.SQLXML && derby
+                ? "XMLSERIALIZE(" + sqlName(column) + " AS CLOB)"
+                : sqlName(column);
     }
 }

@@ -35,17 +35,13 @@ public final class StoreTransaction implements AutoCloseable {
     public void update(StoredRows table, List<Integer> columns, List<Row> rows) {
         if (!rows.isEmpty()) {
             String assignments = String.join(" = ?, ", table.layout.names(columns)) + " = ?";
-            write(
-                    "UPDATE " + table.layout.byId() + " SET " + assignments + " WHERE R = ?",
-                    table.layout,
-                    columns,
-                    rows);
+            write("UPDATE " + table.layout.name + " SET " + assignments + " WHERE R = ?", table.layout, columns, rows);
         }
     }
 
     public void delete(StoredRows table, List<Row> rows) {
         if (!rows.isEmpty()) {
-            write("DELETE FROM " + table.layout.byId() + " WHERE R = ?", table.layout, List.of(), rows);
+            write("DELETE FROM " + table.layout.name + " WHERE R = ?", table.layout, List.of(), rows);
         }
     }
 

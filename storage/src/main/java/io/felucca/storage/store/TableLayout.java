@@ -103,7 +103,7 @@ final class TableLayout {
         return definition.indexes().stream().anyMatch(other -> nameOf(other).equals(nameOf(index)));
     }
 
-    /** The table as a statement names it to go by row id. */
+    /** The table as a query names it to go by row id. */
     String byId() {
         return name + backend.usePrimaryKey("P" + name);
     }
