@@ -68,7 +68,7 @@ public final class SortReports implements Operator {
         for (int i = 0; order == 0 && i < keys.size(); i++) {
             Key key = keys.get(i);
             Column column = in.column(key.column());
-            boolean reversed = column.isNull(a) || column.isNull(b) ? key.nullsFirst() : key.descending();
+            boolean reversed = (column.isNull(a) || column.isNull(b)) ? key.nullsFirst() : key.descending();
             order = Ordering.compare(column.get(reversed ? b : a), column.get(reversed ? a : b));
         }
         return order;
