@@ -27,6 +27,17 @@ public abstract class HostFunction extends SqlFunction {
         return new GeneratedCode<>(code.type(), code.source(), constants);
     }
 
+    /** The host functions that some code calls. */
+    public static List<HostFunction> calledBy(GeneratedCode<?> code) {
+        List<HostFunction> called = new ArrayList<>();
+        for (Object constant : code.constants()) {
+            if (constant instanceof Invocation.Target target && target.function() instanceof HostFunction function) {
+                called.add(function);
+            }
+        }
+        return called;
+    }
+
     @Override
     public final boolean equals(@Nullable Object other) {
         return this == other;
