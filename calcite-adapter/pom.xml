@@ -33,4 +33,44 @@
       <artifactId>janino</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>grammar</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <ant antfile="${project.basedir}/src/main/grammar/build.xml" inheritRefs="true">
+                  <property name="calcite.jar" value="${org.apache.calcite:calcite-core:jar}"/>
+                  <property name="work" value="${project.build.directory}/grammar"/>
+                  <property name="classes" value="${project.build.outputDirectory}"/>
+                  <property name="release" value="${maven.compiler.release}"/>
+                </ant>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+        <dependencies>
+          <dependency>
+            <groupId>net.sourceforge.fmpp</groupId>
+            <artifactId>fmpp</artifactId>
+            <version>0.9.16</version>
+          </dependency>
+          <dependency>
+            <!-- What later versions generate from Calcite's grammar does not compile. -->
+            <groupId>net.java.dev.javacc</groupId>
+            <artifactId>javacc</artifactId>
+            <version>4.0</version>
+          </dependency>
+        </dependencies>
+      </plugin>
+    </plugins>
+  </build>
 </project>

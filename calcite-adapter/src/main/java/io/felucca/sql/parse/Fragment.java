@@ -1,18 +1,37 @@
 package io.felucca.sql.parse;
 
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** A query, an expression, or an UPDATE, DELETE or MERGE, whose syntax is valid. It is safe for many threads. */
-public interface Fragment {
-    /** The text as it was written. */
-    String text();
+public final class Fragment {
+    private final Tokens start;
+    private final QueryGrammar.Rule rule;
+    private final int last;
 
-    Position position();
+    /** Reads a fragment, and leaves the tokens after it. */
+    Fragment(Tokens tokens, QueryGrammar.Rule rule) {
+        this.start = tokens.fork(0);
+        this.rule = rule;
+        QueryGrammar.read(tokens, rule);
+        this.last = tokens.index() - 1;
+    }
+
+    /** The text as it was written. */
+    public String text() {
+        return start.text(start.index(), last);
+    }
+
+    public Position position() {
+        return start.position();
+    }
 
     /** A new syntax tree, since validation changes the one it is given. Parameters are numbered from the given one. */
-    SqlNode tree(int firstParameter);
+    public SqlNode tree(int firstParameter) {
+        return QueryGrammar.read(start.fork(firstParameter), rule);
+    }
 
-    /** The text of a part of the tree. */
-    String text(SqlParserPos part);
+    @Override
+    public String toString() {
+        return text();
+    }
 }

@@ -1,5 +1,7 @@
 package io.felucca.sql.types;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.calcite.rel.type.RelDataTypeComparability;
 import org.apache.calcite.rel.type.RelDataTypeFamily;
 import org.apache.calcite.rel.type.RelDataTypeImpl;
@@ -8,6 +10,9 @@ import org.apache.calcite.sql.type.SqlTypeName;
 /** A plug-in's type, such as IMAGE. Its values can be equal, but have no order. */
 final class PluginType extends RelDataTypeImpl {
     private record Family(String name) implements RelDataTypeFamily {}
+
+    /** Calcite compares families by identity. */
+    private static final Map<String, Family> FAMILIES = new ConcurrentHashMap<>();
 
     private final String name;
     private final boolean nullable;
@@ -35,7 +40,7 @@ final class PluginType extends RelDataTypeImpl {
 
     @Override
     public RelDataTypeFamily getFamily() {
-        return new Family(name);
+        return FAMILIES.computeIfAbsent(name, Family::new);
     }
 
     @Override

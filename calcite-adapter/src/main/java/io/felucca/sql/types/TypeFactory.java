@@ -2,9 +2,13 @@ package io.felucca.sql.types;
 
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeMappingRule;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes only types that Felucca has. Wherever Calcite asks for CHAR, BINARY, FLOAT or a zoned or coarser time, it gets
@@ -51,6 +55,24 @@ final class TypeFactory extends JavaTypeFactoryImpl {
         return type instanceof PluginType plugin
                 ? pluginType(plugin.name(), nullable)
                 : super.enforceTypeWithNullability(type, nullable);
+    }
+
+    /**
+     * The common type of text has no limit, since Calcite gives functions such as REPLACE too small a one; and that of
+     * a REAL and an exact number is DOUBLE, since a REAL has too few digits.
+     */
+    @Override
+    public @Nullable RelDataType leastRestrictive(List<RelDataType> types, SqlTypeMappingRule rule) {
+        RelDataType common = super.leastRestrictive(types, rule);
+        if (common == null) {
+            return null;
+        }
+        SqlTypeName name = common.getSqlTypeName();
+        boolean narrow = name == SqlTypeName.REAL && types.stream().anyMatch(SqlTypeUtil::isExactNumeric);
+        if (!narrow && !SqlTypeUtil.isString(common)) {
+            return common;
+        }
+        return createTypeWithNullability(createSqlType(narrow ? SqlTypeName.DOUBLE : name), common.isNullable());
     }
 
     private static SqlTypeName canonical(SqlTypeName name) {

@@ -1,0 +1,99 @@
+package io.felucca.sql.analyze;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Field;
+import io.felucca.api.SqlState;
+import io.felucca.planner.rel.Form;
+import io.felucca.session.Prepared;
+import io.felucca.sql.catalog.Catalog;
+import io.felucca.sql.parse.Nesting;
+import io.felucca.sql.parse.Position;
+import io.felucca.sql.types.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.config.CalciteConnectionConfigImpl;
+import org.apache.calcite.config.CalciteConnectionProperty;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.sql.SqlNode;
+
+/** The steps from one query's syntax tree to its relational tree. */
+final class Analysis {
+    private static final CalciteConnectionConfig IGNORING_CASE =
+            new CalciteConnectionConfigImpl(new Properties()).set(CalciteConnectionProperty.CASE_SENSITIVE, "false");
+
+    private final Position start;
+    private final ParameterTypes parameters = new ParameterTypes();
+    private final Functions functions;
+    private final Sources sources;
+    private final Preparation preparation;
+
+    Analysis(Catalog catalog, Position start) {
+        this.start = start;
+        this.functions = new Functions(catalog.functions(), parameters);
+        this.sources = new Sources(new Analyzer(catalog));
+        this.preparation = new Preparation(sources, new Spellings(functions, parameters));
+    }
+
+    AnalyzedQuery run(SqlNode query) {
+        try {
+            return analyze(preparation.query(query));
+        } catch (StackOverflowError e) {
+            throw Nesting.overflow();
+        } catch (RuntimeException | AssertionError e) {
+            throw new ValidationErrors(start, sources.all(), preparation.aliases()).explain(e);
+        }
+    }
+
+    private AnalyzedQuery analyze(SqlNode query) {
+        boolean continuous = sources.all().stream().anyMatch(Source::isLive);
+        checkForm(continuous);
+        CalciteCatalogReader catalog =
+                new CalciteCatalogReader(sources.schema(), List.of(), Types.factory(), IGNORING_CASE);
+        Validator validator = new Validator(functions, parameters, catalog);
+        Converter converter = new Converter(validator, catalog);
+        for (Sources.Pending window : sources.pending()) {
+            SqlNode filter = PredicateWindows.query(
+                    window, preparation.node(window.clause().predicate()));
+            RelNode rel = converter.convertQuery(validator.validate(filter), false, true).rel;
+            window.source().setWindow(PredicateWindows.spec(window, rel));
+        }
+        SqlNode valid = validator.validate(query);
+        List<Prepared.Parameter> typed = parameters.all();
+        RelRoot root = converter.convertQuery(valid, false, true);
+        RelNode rel = root.project();
+        return new AnalyzedQuery(
+                rel,
+                preparation.form(),
+                fields(rel, root.validatedRowType.getFieldNames()),
+                typed,
+                sources.all().stream().map(Source::relation).distinct().toList(),
+                continuous,
+                preparation.landmarks(start));
+    }
+
+    private void checkForm(boolean continuous) {
+        Form form = preparation.form();
+        if (form == Form.STREAM && !continuous) {
+            throw start.error(SqlState.UNSUPPORTED, "SELECT STREAM with no live stream is not supported");
+        } else if (form != Form.PLAIN && !continuous) {
+            throw start.error(SqlState.BAD_SQL, form + " reports on a live stream, and this query reads none");
+        }
+    }
+
+    /** A relational tree makes its column names unique, so the labels come from the validator. */
+    private List<Field> fields(RelNode rel, List<String> labels) {
+        List<Field> fields = new ArrayList<>();
+        try {
+            for (Field column : Types.fields(rel.getRowType())) {
+                fields.add(new Field(labels.get(fields.size()), column.type(), column.nullable()));
+            }
+        } catch (FeluccaException e) {
+            throw e.at(start.toString());
+        }
+        return List.copyOf(fields);
+    }
+}

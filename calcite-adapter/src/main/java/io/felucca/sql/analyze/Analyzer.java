@@ -1,0 +1,115 @@
+package io.felucca.sql.analyze;
+
+import io.felucca.api.Field;
+import io.felucca.api.SqlState;
+import io.felucca.session.Relation;
+import io.felucca.sql.catalog.Catalog;
+import io.felucca.sql.catalog.Suggestions;
+import io.felucca.sql.parse.Cell;
+import io.felucca.sql.parse.Fragment;
+import io.felucca.sql.parse.Name;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+
+/** Turns queries into relational trees, against the catalog as it is at each call. It is safe for many threads. */
+public final class Analyzer {
+    private final Catalog catalog;
+
+    public Analyzer(Catalog catalog) {
+        this.catalog = catalog;
+    }
+
+    public AnalyzedQuery analyze(Fragment query) {
+        return analyze(query.tree(0), query);
+    }
+
+    /** Analyzes a query that was built from the parts of a fragment's tree, which it changes. */
+    public AnalyzedQuery analyze(SqlNode query, Fragment origin) {
+        return new Analysis(catalog, origin.position()).run(query);
+    }
+
+    /**
+     * A finite query whose one row holds the values of one or more cells, each in its own type. Their parameters are
+     * numbered from 0, in the order of the cells.
+     */
+    public AnalyzedQuery row(List<Cell.Expression> cells) {
+        List<SqlNode> items = new ArrayList<>();
+        int parameters = 0;
+        for (Cell.Expression cell : cells) {
+            items.add(cell.fragment().tree(parameters));
+            parameters += cell.parameterCount();
+        }
+        AnalyzedQuery row =
+                analyze(Syntax.select(items, null, null), cells.get(0).fragment());
+        if (row.continuous()) {
+            throw cells.get(0)
+                    .position()
+                    .error(SqlState.BAD_SQL, "a value cannot wait for a live stream. Read its past with [HISTORY].");
+        }
+        return row;
+    }
+
+    /** The query of an {@code INSERT ... SELECT}: a bare {@code ?} in its select list has its target's type. */
+    public AnalyzedQuery source(Fragment query, List<Field> targets) {
+        SqlNode tree = query.tree(0);
+        for (SqlSelect select : Syntax.outermostSelects(tree)) {
+            SqlNodeList items = select.getSelectList();
+            for (int i = 0; i < Math.min(items.size(), targets.size()) && !Syntax.isStar(items.get(i)); i++) {
+                if (items.get(i) instanceof SqlCall item && item.getKind() == SqlKind.AS) {
+                    item.setOperand(0, Modifications.assigned(item.operand(0), targets.get(i)));
+                }
+            }
+        }
+        return analyze(tree, query);
+    }
+
+    /** The stream or table with this name, or a failure that suggests the nearest. */
+    public Relation resolve(Name name) {
+        return catalog.find(name.schema(), name.name()).orElseThrow(() -> {
+            List<Relation> all = catalog.relations();
+            String suggestion = all.stream()
+                    .filter(relation -> relation.name().equalsIgnoreCase(name.name()))
+                    .map(relation -> " Did you mean " + relation.displayName() + "?")
+                    .findFirst()
+                    .orElseGet(() -> Suggestions.didYouMean(
+                            name.toString(),
+                            all.stream().map(Relation::displayName).toList()));
+            return name.position().error(SqlState.NOT_FOUND, "there is no stream or table " + name + "." + suggestion);
+        });
+    }
+
+    /** The numbers from 0 of a relation's columns, each of which may be named once. */
+    public static List<Integer> columns(Relation relation, List<Name> names) {
+        List<String> declared = relation.fields().stream().map(Field::name).toList();
+        List<Integer> columns = new ArrayList<>();
+        for (Name name : names) {
+            int column = find(declared, name.name());
+            if (column < 0) {
+                throw name.position()
+                        .error(
+                                SqlState.NOT_FOUND,
+                                relation.displayName() + " has no column " + name.name() + "."
+                                        + Suggestions.didYouMean(name.name(), declared));
+            }
+            if (columns.contains(column)) {
+                throw name.position().error(SqlState.BAD_SQL, "the column " + name.name() + " is named twice");
+            }
+            columns.add(column);
+        }
+        return List.copyOf(columns);
+    }
+
+    /** An outside table can have names that differ only in case, so the exact spelling comes first. */
+    private static int find(List<String> declared, String name) {
+        int column = declared.indexOf(name);
+        for (int i = 0; i < declared.size() && column < 0; i++) {
+            column = declared.get(i).equalsIgnoreCase(name) ? i : -1;
+        }
+        return column;
+    }
+}

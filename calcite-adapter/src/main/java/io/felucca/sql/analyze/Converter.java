@@ -1,0 +1,76 @@
+package io.felucca.sql.analyze;
+
+import io.felucca.sql.types.Types;
+import java.util.List;
+import java.util.Objects;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.prepare.Prepare;
+import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql2rel.SqlRexConvertlet;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.apache.calcite.sql2rel.StandardConvertletTable;
+import org.jspecify.annotations.Nullable;
+
+/** Converts a valid query to a tree that says what was written: nothing is simplified, merged, pruned or expanded. */
+final class Converter extends SqlToRelConverter {
+    private static final Config CONFIG = config().withExpand(false)
+            .withDecorrelationEnabled(false)
+            .withTrimUnusedFields(false)
+            .withRemoveSortInSubQuery(false)
+            .withInSubQueryThreshold(Integer.MAX_VALUE)
+            .withAddJsonTypeOperatorEnabled(false)
+            .withRelBuilderConfigTransform(builder -> builder.withSimplify(false)
+                    .withSimplifyValues(false)
+                    .withSimplifyLimit(false)
+                    .withBloat(-1)
+                    .withPruneInputOfAggregate(false)
+                    .withAggregateUnique(true)
+                    .withPushJoinCondition(false));
+
+    Converter(Validator validator, Prepare.CatalogReader catalog) {
+        super(
+                (rowType, sql, schemaPath, viewPath) -> {
+                    throw new IllegalStateException("a source is never a view");
+                },
+                validator,
+                catalog,
+                RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), new RowExpressions()),
+                Converter::convertlet,
+                CONFIG);
+    }
+
+    private static @Nullable SqlRexConvertlet convertlet(SqlCall call) {
+        return call.getOperator() instanceof PluginCall plugin
+                ? plugin::convert
+                : StandardConvertletTable.INSTANCE.get(call);
+    }
+
+    @Override
+    protected void convertOrder(
+            SqlSelect select,
+            Blackboard board,
+            RelCollation collation,
+            List<SqlNode> extraKeys,
+            @Nullable SqlNode offset,
+            @Nullable SqlNode fetch) {
+        for (int key : collation.getKeys()) {
+            RelDataType type = board.root().getRowType().getFieldList().get(key).getType();
+            RelDataType element = type;
+            while (element.getComponentType() != null) {
+                element = element.getComponentType();
+            }
+            if (Types.isAbstract(element)) {
+                throw Syntax.invalid(
+                        Objects.requireNonNull(select.getOrderList()),
+                        "values of type " + Types.fromCalcite(type) + " have no order");
+            }
+        }
+        super.convertOrder(select, board, collation, extraKeys, offset, fetch);
+    }
+}

@@ -1,0 +1,134 @@
+package io.felucca.sql.analyze;
+
+import io.felucca.api.SqlState;
+import io.felucca.planner.function.ClockFunctions;
+import io.felucca.spi.ScalarFunction;
+import io.felucca.sql.catalog.Suggestions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.calcite.sql.SqlBasicCall;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlOperatorTable;
+import org.apache.calcite.sql.SqlSyntax;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.fun.SqlSubstringFunction;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlNameMatcher;
+import org.apache.calcite.sql.validate.SqlNameMatchers;
+import org.jspecify.annotations.Nullable;
+
+/** The functions that a query can call: the plug-ins', the clock's, Calcite's standard ones, and {@link Library}. */
+final class Functions implements SqlOperatorTable {
+    private static final List<SqlOperator> CLOCK =
+            List.of(ClockFunctions.NOW, ClockFunctions.WINDOW_START, ClockFunctions.WINDOW_END);
+
+    private static final Set<String> MEDIA = Set.of("IMAGE_FILE", "SIMILARITY");
+
+    /** Names that the language sets aside for functions that are not supported. */
+    private static final Set<String> UNSUPPORTED = Set.of("""
+            CONTEXT TUMBLE HOP SESSION TUMBLE_START TUMBLE_END HOP_START HOP_END SESSION_START SESSION_END AUDIO_FILE
+            VIDEO_FILE WIDTH HEIGHT DURATION LOUDNESS RESIZE CROP GRAY BLUR SPECTROGRAM EMBED FRAMES FACES PEOPLE OBJECTS
+            DISTANCE FACE_SIMILARITY OBJECT_SCORE OVERLAY_IMAGE MIX MOSAIC CLIP MOTION VIOLATIONS NORMALIZE IMPLIED
+            DISCOVER FFT EDV RMS DOMINANT_FREQUENCY BAND_POWER BANDPASS QRSD APPROX_COUNT_DISTINCT APPROX_PERCENTILE
+            APPROX_TOP_K HISTOGRAM RESERVOIR WAVELET FREQUENT_ITEMSETS ANOMALY_SCORE CHANGE_POINT CLUSTER_ID CLASSIFY
+            USER CURRENT_USER SESSION_USER SYSTEM_USER CURRENT_ROLE CURRENT_PATH CURRENT_CATALOG CURRENT_SCHEMA""".split("\\s+", -1));
+
+    private final List<ScalarFunction> plugins;
+    private final ParameterTypes parameters;
+
+    Functions(List<ScalarFunction> plugins, ParameterTypes parameters) {
+        this.plugins = plugins;
+        this.parameters = parameters;
+    }
+
+    /** Binds a call to a plug-in's function of its name, or checks that the validator will find another. */
+    void resolve(SqlBasicCall call) {
+        SqlOperator operator = call.getOperator();
+        if (!(operator instanceof SqlFunction function) || operator.getSyntax() != SqlSyntax.FUNCTION) {
+            return;
+        }
+        String name = operator.getName().toUpperCase(Locale.ROOT);
+        boolean named = operator instanceof SqlUnresolvedFunction;
+        if (named && !function.getNameAsId().isSimple()) {
+            throw Syntax.position(call).error(SqlState.NOT_FOUND, "there is no function " + function.getNameAsId());
+        }
+        List<ScalarFunction> overloads =
+                plugins.stream().filter(plugin -> plugin.name().equals(name)).toList();
+        if (!overloads.isEmpty()) {
+            call.setOperator(new PluginCall(overloads, parameters));
+        } else if (MEDIA.contains(name)) {
+            throw Syntax.position(call).error(SqlState.UNSUPPORTED, name + " needs felucca-media on the class path");
+        } else if (UNSUPPORTED.contains(name)) {
+            throw Syntax.unsupported(call, "the function " + name);
+        } else if (named && find(name).isEmpty()) {
+            throw Syntax.position(call)
+                    .error(
+                            SqlState.NOT_FOUND,
+                            "there is no function " + operator.getName() + "." + Suggestions.didYouMean(name, names()));
+        }
+    }
+
+    /** The forms in which the built-in functions with this operator's name can be called, in Calcite's words. */
+    List<String> signatures(SqlOperator operator) {
+        return find(operator.getName()).stream()
+                .filter(function ->
+                        function.getOperandTypeChecker() != null || function instanceof SqlSubstringFunction)
+                .flatMap(function -> function.getAllowedSignatures().lines())
+                .toList();
+    }
+
+    private List<SqlOperator> find(String name) {
+        List<SqlOperator> found = new ArrayList<>();
+        lookupOperatorOverloads(
+                new SqlIdentifier(name, SqlParserPos.ZERO), null, SqlSyntax.FUNCTION, found, SqlNameMatchers.liberal());
+        return found;
+    }
+
+    private Set<String> names() {
+        Set<String> names = new TreeSet<>();
+        plugins.forEach(plugin -> names.add(plugin.name()));
+        getOperatorList().stream()
+                .filter(operator -> operator instanceof SqlFunction)
+                .forEach(operator -> names.add(operator.getName()));
+        names.removeAll(UNSUPPORTED);
+        return names;
+    }
+
+    @Override
+    public void lookupOperatorOverloads(
+            SqlIdentifier name,
+            @Nullable SqlFunctionCategory category,
+            SqlSyntax syntax,
+            List<SqlOperator> found,
+            SqlNameMatcher matcher) {
+        int before = found.size();
+        SqlStdOperatorTable.instance().lookupOperatorOverloads(name, category, syntax, found, matcher);
+        if (found.size() == before && name.isSimple()) {
+            add(CLOCK, name.getSimple(), found);
+        }
+        if (found.size() == before && name.isSimple()) {
+            add(Library.OPERATORS, name.getSimple(), found);
+        }
+    }
+
+    private static void add(List<SqlOperator> operators, String name, List<SqlOperator> found) {
+        operators.stream()
+                .filter(operator -> operator.getName().equalsIgnoreCase(name))
+                .forEach(found::add);
+    }
+
+    @Override
+    public List<SqlOperator> getOperatorList() {
+        List<SqlOperator> all = new ArrayList<>(SqlStdOperatorTable.instance().getOperatorList());
+        all.addAll(CLOCK);
+        all.addAll(Library.OPERATORS);
+        return all;
+    }
+}

@@ -1,0 +1,82 @@
+package io.felucca.sql.analyze;
+
+import java.util.List;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlLibraryOperators;
+
+/**
+ * The everyday functions that are not standard SQL, from Calcite's libraries of other dialects. Those are slow to load,
+ * so this class is touched only when a name is not a standard one.
+ */
+final class Library {
+    static final List<SqlOperator> OPERATORS = List.of(
+            SqlLibraryOperators.NVL,
+            SqlLibraryOperators.IFNULL,
+            SqlLibraryOperators.NVL2,
+            SqlLibraryOperators.GREATEST,
+            SqlLibraryOperators.LEAST,
+            SqlLibraryOperators.CONCAT_FUNCTION_WITH_NULL,
+            SqlLibraryOperators.CONCAT_WS,
+            SqlLibraryOperators.LENGTH,
+            SqlLibraryOperators.LEFT,
+            SqlLibraryOperators.RIGHT,
+            SqlLibraryOperators.LPAD,
+            SqlLibraryOperators.RPAD,
+            SqlLibraryOperators.LTRIM,
+            SqlLibraryOperators.RTRIM,
+            SqlLibraryOperators.SUBSTR_POSTGRESQL,
+            SqlLibraryOperators.REPEAT,
+            SqlLibraryOperators.REVERSE,
+            SqlLibraryOperators.SPLIT,
+            SqlLibraryOperators.SPLIT_PART,
+            SqlLibraryOperators.STRPOS,
+            SqlLibraryOperators.INSTR,
+            SqlLibraryOperators.STARTS_WITH,
+            SqlLibraryOperators.ENDS_WITH,
+            SqlLibraryOperators.CHR,
+            SqlLibraryOperators.MD5,
+            SqlLibraryOperators.SHA1,
+            SqlLibraryOperators.SHA256,
+            SqlLibraryOperators.TO_BASE64,
+            SqlLibraryOperators.FROM_BASE64,
+            SqlLibraryOperators.TO_HEX,
+            SqlLibraryOperators.FROM_HEX,
+            SqlLibraryOperators.ILIKE,
+            SqlLibraryOperators.NOT_ILIKE,
+            SqlLibraryOperators.REGEXP_LIKE,
+            SqlLibraryOperators.REGEXP_CONTAINS,
+            SqlLibraryOperators.REGEXP_EXTRACT,
+            SqlLibraryOperators.REGEXP_EXTRACT_ALL,
+            SqlLibraryOperators.REGEXP_SUBSTR,
+            SqlLibraryOperators.REGEXP_INSTR,
+            SqlLibraryOperators.REGEXP_REPLACE_3,
+            SqlLibraryOperators.LOG_POSTGRES,
+            SqlLibraryOperators.LOG2,
+            SqlLibraryOperators.POW,
+            SqlLibraryOperators.SINH,
+            SqlLibraryOperators.COSH,
+            SqlLibraryOperators.TANH,
+            SqlLibraryOperators.IS_NAN,
+            SqlLibraryOperators.IS_INF,
+            SqlLibraryOperators.RANDOM,
+            SqlLibraryOperators.TRY_CAST,
+            SqlLibraryOperators.SAFE_CAST,
+            SqlLibraryOperators.TIMESTAMP_MILLIS,
+            SqlLibraryOperators.TIMESTAMP_SECONDS,
+            SqlLibraryOperators.UNIX_MILLIS,
+            SqlLibraryOperators.UNIX_SECONDS,
+            SqlLibraryOperators.DATE_PART,
+            SqlLibraryOperators.ARRAY_CONTAINS,
+            SqlLibraryOperators.ARRAY_LENGTH,
+            SqlLibraryOperators.ARRAY_TO_STRING,
+            SqlLibraryOperators.MAX_BY,
+            SqlLibraryOperators.MIN_BY,
+            SqlLibraryOperators.STRING_AGG,
+            SqlLibraryOperators.GROUP_CONCAT,
+            SqlLibraryOperators.ARRAY_AGG,
+            SqlLibraryOperators.BOOL_AND,
+            SqlLibraryOperators.BOOL_OR,
+            SqlLibraryOperators.COUNTIF);
+
+    private Library() {}
+}

@@ -1,0 +1,91 @@
+package io.felucca.sql.analyze;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Field;
+import io.felucca.api.Type;
+import io.felucca.session.Prepared;
+import io.felucca.sql.types.Types;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** The types of one query's parameters. They are kept by number, as validation copies nodes. The first one given holds. */
+final class ParameterTypes {
+    private static final int WIDE_SCALE = 18;
+
+    private final TreeMap<Integer, SqlDynamicParam> seen = new TreeMap<>();
+    private final Map<Integer, Prepared.Parameter> typed = new HashMap<>();
+
+    void add(SqlDynamicParam parameter) {
+        seen.putIfAbsent(parameter.getIndex(), parameter);
+    }
+
+    boolean isUntyped(SqlNode node) {
+        return node instanceof SqlDynamicParam parameter && !typed.containsKey(parameter.getIndex());
+    }
+
+    @Nullable
+    RelDataType typeOf(SqlDynamicParam parameter) {
+        Prepared.Parameter known = typed.get(parameter.getIndex());
+        return known == null ? null : Types.toCalcite(known.field().type(), true);
+    }
+
+    /** The parameter goes straight into a column or a CAST, and may be rounded to fit. */
+    void assign(SqlDynamicParam parameter, Field column) {
+        typed.putIfAbsent(
+                parameter.getIndex(), new Prepared.Parameter(new Field(column.name(), column.type(), true), true));
+    }
+
+    void fix(SqlDynamicParam parameter, Type type) {
+        typed.putIfAbsent(parameter.getIndex(), new Prepared.Parameter(new Field(name(parameter), type, true), false));
+    }
+
+    /** The parameter stands beside a value of this type, whose length or scale must not limit it. */
+    void like(SqlDynamicParam parameter, Type neighbour) {
+        fix(parameter, widened(neighbour));
+    }
+
+    static String name(SqlDynamicParam parameter) {
+        return "?" + (parameter.getIndex() + 1);
+    }
+
+    private static Type widened(Type type) {
+        return switch (type.kind()) {
+            case VARCHAR -> Type.VARCHAR;
+            case VARBINARY -> Type.VARBINARY;
+            case DECIMAL -> {
+                int room = Types.MAX_DIGITS - (type.precision() - type.scale());
+                yield Type.decimal(Types.MAX_DIGITS, Math.max(type.scale(), Math.min(WIDE_SCALE, room)));
+            }
+            case ARRAY -> Type.arrayOf(widened(Objects.requireNonNull(type.element())));
+            default -> type;
+        };
+    }
+
+    /** Every parameter, in order. */
+    List<Prepared.Parameter> all() {
+        List<Prepared.Parameter> all = new ArrayList<>();
+        for (SqlDynamicParam parameter : seen.values()) {
+            Prepared.Parameter known = typed.get(parameter.getIndex());
+            if (known == null) {
+                throw untyped(parameter);
+            }
+            all.add(known);
+        }
+        return List.copyOf(all);
+    }
+
+    static FeluccaException untyped(SqlDynamicParam parameter) {
+        return Syntax.invalid(
+                parameter,
+                "nothing shows the type of parameter " + (parameter.getIndex() + 1)
+                        + ". Give it one with CAST, as in CAST(? AS INT).");
+    }
+}

@@ -1,0 +1,290 @@
+package io.felucca.sql.analyze;
+
+import io.felucca.planner.rel.Form;
+import io.felucca.sql.parse.Position;
+import io.felucca.sql.parse.WindowClause;
+import io.felucca.sql.parse.Windowed;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlSelectKeyword;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rewrites a syntax tree, in place, into one that Calcite's validator knows: windows move into {@link Sources}, the form
+ * is taken out, and each expression is respelt.
+ */
+final class Preparation {
+    private final Sources sources;
+    private final Spellings spellings;
+
+    /** A tree can reach one node by several paths, as the subject of a CASE does. */
+    private final IdentityHashMap<SqlNode, SqlNode> done = new IdentityHashMap<>();
+
+    private final List<String> namedQueries = new ArrayList<>();
+    private final Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, Position> calls = new HashMap<>();
+    private @Nullable SqlSelect outermost;
+    private @Nullable Position join;
+    private @Nullable Position orderBy;
+    private Form form = Form.PLAIN;
+
+    Preparation(Sources sources, Spellings spellings) {
+        this.sources = sources;
+        this.spellings = spellings;
+    }
+
+    SqlNode query(SqlNode query) {
+        List<SqlSelect> selects = Syntax.outermostSelects(query);
+        outermost = selects.size() == 1 ? selects.get(0) : null;
+        return node(query);
+    }
+
+    Form form() {
+        return form;
+    }
+
+    /** The aliases that the query declares. */
+    Set<String> aliases() {
+        return names;
+    }
+
+    Landmarks landmarks(Position start) {
+        return new Landmarks(
+                start,
+                Objects.requireNonNullElse(join, start),
+                Objects.requireNonNullElse(orderBy, start),
+                Map.copyOf(calls));
+    }
+
+    SqlNode node(SqlNode node) {
+        SqlNode result = done.get(node);
+        if (result == null) {
+            result = rewrite(node);
+            done.put(node, result);
+        }
+        return result;
+    }
+
+    private SqlNode rewrite(SqlNode node) {
+        if (node instanceof SqlNodeList list) {
+            for (int i = 0; i < list.size(); i++) {
+                SqlNode item = node(list.get(i));
+                if (item != list.get(i)) {
+                    list.set(i, item);
+                }
+            }
+            return list;
+        } else if (node instanceof SqlSelect select) {
+            takeForm(select);
+            operands(select, SqlSelect.FROM_OPERAND);
+            return select;
+        } else if (node instanceof SqlWith with) {
+            return with(with);
+        } else if (node instanceof SqlOrderBy ordered) {
+            return ordered(ordered);
+        } else if (node.getKind() == SqlKind.EXPLICIT_TABLE) {
+            SqlNode star = SqlIdentifier.star(node.getParserPosition());
+            return node(Syntax.select(List.of(star), ((SqlCall) node).operand(0), null));
+        } else if (node.getKind() == SqlKind.AND || node.getKind() == SqlKind.OR) {
+            return balanced((SqlCall) node);
+        } else if (node instanceof SqlCall aliased && node.getKind() == SqlKind.AS) {
+            aliased.setOperand(0, node(aliased.operand(0)));
+            names.add(aliased.operand(1).toString());
+            return aliased;
+        } else if (node instanceof SqlCall call) {
+            operands(call, -1);
+            mark(call);
+        }
+        SqlNode respelt = spellings.respell(node);
+        if (respelt != node && respelt instanceof SqlCall call) {
+            mark(call);
+        }
+        return respelt;
+    }
+
+    private void mark(SqlCall call) {
+        calls.putIfAbsent(call.getOperator().getName().toUpperCase(Locale.ROOT), Syntax.position(call));
+    }
+
+    /** Rewrites a call's operands, of which the given one is an item of FROM. */
+    private void operands(SqlCall call, int fromOperand) {
+        List<SqlNode> operands = call.getOperandList();
+        for (int i = 0; i < operands.size(); i++) {
+            SqlNode operand = operands.get(i);
+            if (operand != null) {
+                SqlNode rewritten = i == fromOperand ? from(operand) : node(operand);
+                if (rewritten != operand) {
+                    call.setOperand(i, rewritten);
+                }
+            }
+        }
+    }
+
+    private void takeForm(SqlSelect select) {
+        SqlNodeList keywords = select.operand(0);
+        List<SqlNode> others = new ArrayList<>();
+        for (SqlNode keyword : keywords) {
+            Object word = ((SqlLiteral) keyword).getValue();
+            Form given = word == SqlSelectKeyword.STREAM ? Form.STREAM : word instanceof Form named ? named : null;
+            if (given == null) {
+                others.add(keyword);
+            } else if (select != outermost) {
+                throw Syntax.unsupported(keyword, given + " in a subquery or set operation");
+            } else if (form != Form.PLAIN) {
+                throw Syntax.invalid(keyword, "a query cannot be both " + form + " and " + given);
+            } else {
+                form = given;
+            }
+        }
+        select.setOperand(0, new SqlNodeList(others, keywords.getParserPosition()));
+    }
+
+    private SqlNode with(SqlWith with) {
+        int outer = namedQueries.size();
+        for (SqlNode node : with.withList) {
+            SqlWithItem item = (SqlWithItem) node;
+            if (item.recursive.booleanValue()) {
+                throw Syntax.unsupported(item, "WITH RECURSIVE");
+            }
+            item.query = node(item.query);
+            namedQueries.add(item.name.getSimple());
+            names.add(item.name.getSimple());
+        }
+        with.body = node(with.body);
+        namedQueries.subList(outer, namedQueries.size()).clear();
+        return with;
+    }
+
+    private SqlNode ordered(SqlOrderBy ordered) {
+        SqlNode query = node(ordered.query);
+        if (!ordered.orderList.isEmpty() && orderBy == null) {
+            orderBy = Syntax.position(ordered.orderList);
+        }
+        int outer = namedQueries.size();
+        if (query instanceof SqlWith with) {
+            with.withList.forEach(item -> namedQueries.add(((SqlWithItem) item).name.getSimple()));
+        }
+        SqlNodeList keys = (SqlNodeList) node(ordered.orderList);
+        namedQueries.subList(outer, namedQueries.size()).clear();
+        return new SqlOrderBy(
+                ordered.getParserPosition(),
+                query,
+                keys,
+                spellings.rowCount(ordered.offset),
+                spellings.rowCount(ordered.fetch));
+    }
+
+    /** Turns a chain of ANDs or ORs, which is as deep as it is long, into a tree of logarithmic depth. */
+    private SqlNode balanced(SqlCall chain) {
+        List<SqlNode> terms = new ArrayList<>();
+        SqlNode rest = chain;
+        while (rest.getKind() == chain.getKind()) {
+            terms.add(((SqlCall) rest).operand(1));
+            rest = ((SqlCall) rest).operand(0);
+        }
+        terms.add(rest);
+        return balanced(chain, terms, 0, terms.size());
+    }
+
+    private SqlNode balanced(SqlCall chain, List<SqlNode> reversed, int from, int to) {
+        if (to - from == 1) {
+            return node(reversed.get(from));
+        }
+        int middle = (from + to) / 2;
+        SqlNode left = balanced(chain, reversed, middle, to);
+        SqlNode right = balanced(chain, reversed, from, middle);
+        return chain.getOperator().createCall(left.getParserPosition(), left, right);
+    }
+
+    private SqlNode from(SqlNode item) {
+        if (item instanceof SqlJoin joined) {
+            joined.setLeft(from(joined.getLeft()));
+            if (join == null) {
+                join = Syntax.position(joined.getRight());
+            }
+            joined.setRight(from(joined.getRight()));
+            SqlNode condition = joined.getCondition();
+            if (condition != null) {
+                joined.setOperand(5, node(condition));
+            }
+            return joined;
+        }
+        if (item instanceof SqlCall aliased && item.getKind() == SqlKind.AS) {
+            String alias = aliased.operand(1).toString();
+            names.add(alias);
+            aliased.setOperand(0, relation(aliased.operand(0), alias));
+            return aliased;
+        }
+        SqlIdentifier name = name(item);
+        if (name == null) {
+            return relation(item, "");
+        }
+        String alias = Util.last(name.names);
+        names.add(alias);
+        return Syntax.as(relation(item, alias), alias);
+    }
+
+    private static @Nullable SqlIdentifier name(SqlNode item) {
+        if (item instanceof SqlCall call
+                && (call instanceof Windowed || call.getOperator().equals(Modifications.WITH_ROW_ID))) {
+            return call.operand(0);
+        }
+        return item instanceof SqlIdentifier name ? name : null;
+    }
+
+    private SqlNode relation(SqlNode item, String alias) {
+        SqlIdentifier name = name(item);
+        if (name == null) {
+            return derived(item);
+        }
+        Windowed windowed = item instanceof Windowed given ? given : null;
+        if (name.isSimple() && namedQueries.stream().anyMatch(name.getSimple()::equalsIgnoreCase)) {
+            if (windowed != null) {
+                throw Syntax.unsupported(name, "a window on a subquery");
+            }
+            return name;
+        }
+        if (windowed != null && windowed.clause() instanceof WindowClause.Predicate window) {
+            PredicateWindows.check(window, Util.last(name.names), alias);
+        }
+        return sources.add(name, windowed, alias, windowed == null && item != name);
+    }
+
+    private SqlNode derived(SqlNode item) {
+        return switch (item.getKind()) {
+            case TABLESAMPLE, MATCH_RECOGNIZE, PIVOT, UNPIVOT, EXTEND ->
+                throw Syntax.unsupported(item, item.getKind().name());
+            case SNAPSHOT -> throw Syntax.unsupported(item, "FOR SYSTEM_TIME");
+            case COLLECTION_TABLE -> {
+                SqlCall function = ((SqlCall) item).operand(0);
+                throw Syntax.unsupported(
+                        item,
+                        "the table function " + function.getOperator().getName().toUpperCase(Locale.ROOT));
+            }
+            case LATERAL -> {
+                ((SqlCall) item).setOperand(0, derived(((SqlCall) item).operand(0)));
+                yield item;
+            }
+            default -> node(item);
+        };
+    }
+}

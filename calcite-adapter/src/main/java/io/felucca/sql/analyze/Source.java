@@ -1,0 +1,104 @@
+package io.felucca.sql.analyze;
+
+import io.felucca.api.Field;
+import io.felucca.api.Type;
+import io.felucca.planner.rel.StreamScan;
+import io.felucca.planner.rel.StreamWindow;
+import io.felucca.planner.rel.WindowSpec;
+import io.felucca.session.Relation;
+import io.felucca.sql.types.Types;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.plan.RelOptAbstractTable;
+import org.apache.calcite.plan.RelOptSchema;
+import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalTableScan;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.schema.TranslatableTable;
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.jspecify.annotations.Nullable;
+
+/** One mention of a stream or table in a FROM, which the validator sees as a table of its own. */
+final class Source extends AbstractTable implements TranslatableTable {
+    private static final String ROWTIME = "ROWTIME";
+
+    private final Relation relation;
+    private final boolean live;
+    private final List<Field> fields;
+    private @Nullable WindowSpec window;
+
+    Source(Relation relation, boolean history, boolean rowId) {
+        boolean stream = relation.kind() == Relation.Kind.STREAM;
+        this.relation = relation;
+        this.live = stream && !history;
+        this.fields = new ArrayList<>(relation.fields());
+        if (stream) {
+            // A connector can infer a column of that name, which then keeps it.
+            boolean taken = fields.stream().anyMatch(field -> field.name().equalsIgnoreCase(ROWTIME));
+            fields.add(new Field(taken ? "$" + ROWTIME : ROWTIME, Type.TIMESTAMP, false));
+        }
+        if (rowId) {
+            fields.add(new Field(Modifications.ROW_ID, Type.BIGINT, false));
+        }
+    }
+
+    Relation relation() {
+        return relation;
+    }
+
+    boolean isLive() {
+        return live;
+    }
+
+    /** The declared columns, then the hidden ones. */
+    List<Field> fields() {
+        return fields;
+    }
+
+    /** Whether {@code *} and NATURAL JOIN leave out this column. */
+    boolean hides(String column) {
+        return fields.subList(relation.fields().size(), fields.size()).stream()
+                .anyMatch(field -> field.name().equalsIgnoreCase(column));
+    }
+
+    void setWindow(WindowSpec window) {
+        this.window = window;
+    }
+
+    @Override
+    public RelDataType getRowType(RelDataTypeFactory factory) {
+        return Types.toCalcite(fields);
+    }
+
+    @Override
+    public RelNode toRel(RelOptTable.ToRelContext context, RelOptTable table) {
+        if (!live) {
+            RelOptTable scanned = new Scanned(table.getRelOptSchema(), relation, table.getRowType());
+            return LogicalTableScan.create(context.getCluster(), scanned, List.of());
+        }
+        RelNode scan = new StreamScan(context.getCluster(), relation, table.getRowType());
+        return window == null ? scan : new StreamWindow(scan, window);
+    }
+
+    /** The table of a scan in a relational tree: it has its real name, and unwraps to its relation. */
+    private static final class Scanned extends RelOptAbstractTable {
+        private final Relation relation;
+
+        Scanned(@Nullable RelOptSchema schema, Relation relation, RelDataType rowType) {
+            super(schema, relation.name(), rowType);
+            this.relation = relation;
+        }
+
+        @Override
+        public List<String> getQualifiedName() {
+            return List.of(relation.schema(), relation.name());
+        }
+
+        @Override
+        public <T> @Nullable T unwrap(Class<T> wanted) {
+            return wanted.isInstance(relation) ? wanted.cast(relation) : super.unwrap(wanted);
+        }
+    }
+}

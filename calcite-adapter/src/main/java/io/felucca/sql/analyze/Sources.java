@@ -1,0 +1,68 @@
+package io.felucca.sql.analyze;
+
+import io.felucca.api.SqlState;
+import io.felucca.session.Relation;
+import io.felucca.sql.parse.Name;
+import io.felucca.sql.parse.WindowClause;
+import io.felucca.sql.parse.Windowed;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/** The streams and tables that one query mentions. Each mention gets a name of its own in a schema of their own. */
+final class Sources {
+    /** A predicate window, whose predicate is yet to be validated. */
+    record Pending(Source source, SqlIdentifier name, String alias, WindowClause.Predicate clause) {}
+
+    private final Analyzer analyzer;
+    private final CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
+    private final List<Source> sources = new ArrayList<>();
+    private final IdentityHashMap<SqlIdentifier, Source> names = new IdentityHashMap<>();
+    private final List<Pending> pending = new ArrayList<>();
+
+    Sources(Analyzer analyzer) {
+        this.analyzer = analyzer;
+    }
+
+    /** Resolves a name, and returns the one by which the validator is to know this mention of it. */
+    SqlIdentifier add(SqlIdentifier written, @Nullable Windowed windowed, String alias, boolean rowId) {
+        if (names.containsKey(written)) {
+            return written;
+        }
+        String qualifier = written.isSimple() ? null : String.join(".", Util.skipLast(written.names));
+        Relation relation = analyzer.resolve(new Name(qualifier, Util.last(written.names), Syntax.position(written)));
+        WindowClause clause = windowed == null ? null : windowed.clause();
+        if (windowed != null && relation.kind() != Relation.Kind.STREAM) {
+            String what = clause instanceof WindowClause.History ? "[HISTORY]" : "a window";
+            throw windowed.clausePosition()
+                    .error(SqlState.BAD_SQL, relation.displayName() + " is a table, and only a stream has " + what);
+        }
+        Source source = new Source(relation, clause instanceof WindowClause.History, rowId);
+        SqlIdentifier name = new SqlIdentifier("$source" + sources.size(), written.getParserPosition());
+        schema.add(name.getSimple(), source);
+        sources.add(source);
+        names.put(name, source);
+        if (clause instanceof WindowClause.Sized sized) {
+            source.setWindow(sized.spec());
+        } else if (clause instanceof WindowClause.Predicate predicate) {
+            pending.add(new Pending(source, SqlIdentifier.clone(name), alias, predicate));
+        }
+        return name;
+    }
+
+    CalciteSchema schema() {
+        return schema;
+    }
+
+    List<Source> all() {
+        return sources;
+    }
+
+    List<Pending> pending() {
+        return pending;
+    }
+}

@@ -1,0 +1,59 @@
+package io.felucca.sql.parse;
+
+import io.felucca.api.SqlState;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Reads settings and options. Which keys and values are valid is for their users to say. */
+final class Options {
+    private Options() {}
+
+    /** Reads {@code WITH (...)} or {@code OPTIONS (...)}, if the given word comes next. */
+    static List<Option> readIf(Tokens tokens, String word) {
+        if (!tokens.accept(word)) {
+            return List.of();
+        }
+        List<Option> options = tokens.list(() -> read(tokens));
+        Set<String> keys = new HashSet<>();
+        for (Option option : options) {
+            if (!keys.add(option.key())) {
+                throw option.position().error(SqlState.BAD_SQL, option.key() + " is given twice");
+            }
+        }
+        return options;
+    }
+
+    static Option read(Tokens tokens) {
+        Position position = tokens.position();
+        String key = key(tokens);
+        if (!tokens.accept("TO")) {
+            tokens.expect("=");
+        }
+        return new Option(key, value(tokens), position);
+    }
+
+    static String key(Tokens tokens) {
+        String key = tokens.peek().isString()
+                ? tokens.next().unquoted()
+                : tokens.peek().isWord()
+                        ? tokens.next().text()
+                        : tokens.simpleName("the name of a setting").name();
+        return key.toLowerCase(Locale.ROOT);
+    }
+
+    private static String value(Tokens tokens) {
+        if (tokens.peek().is("TIMESTAMP") && tokens.peek(1).isString()) {
+            tokens.next();
+        }
+        if (tokens.peek().isString()) {
+            return tokens.next().unquoted();
+        }
+        String sign = tokens.peek(1).isNumber() && tokens.accept("-") ? "-" : "";
+        if (!tokens.peek().isNumber() && !tokens.peek().isWord()) {
+            throw tokens.expected("a value: a number, TRUE, FALSE, or text in single quotes");
+        }
+        return sign + tokens.next().text();
+    }
+}

@@ -1,0 +1,213 @@
+package io.felucca.sql.parse;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.planner.rel.Form;
+import io.felucca.sql.grammar.Grammar;
+import io.felucca.sql.grammar.GrammarConstants;
+import io.felucca.sql.grammar.GrammarTokenManager;
+import io.felucca.sql.grammar.ParseException;
+import io.felucca.sql.grammar.Token;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.calcite.avatica.util.Casing;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelectKeyword;
+import org.apache.calcite.sql.SqlTypeNameSpec;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Calcite's grammar, reading from our lexemes, with windows, result forms, labels and types added through its hooks. */
+final class QueryGrammar extends Grammar {
+    /** What to read. */
+    enum Rule {
+        QUERY,
+        EXPRESSION,
+        UPDATE,
+        DELETE,
+        MERGE
+    }
+
+    /** A token that knows which lexeme it is. */
+    private static final class Numbered extends Token {
+        final int index;
+
+        Numbered(int index, Lexeme lexeme) {
+            this.index = index;
+            kind = lexeme.kind();
+            image = lexeme.text();
+            beginLine = endLine = lexeme.position().line();
+            beginColumn = lexeme.position().column();
+            endColumn = beginColumn + Math.max(0, lexeme.end() - lexeme.start() - 1);
+        }
+    }
+
+    /** Hands out tokens only when asked, so the last one handed out is the one at which every alternative failed. */
+    private static final class Supply extends GrammarTokenManager {
+        final Tokens tokens;
+        int next;
+
+        Supply(Tokens tokens) {
+            super(null);
+            this.tokens = tokens;
+            this.next = tokens.index();
+        }
+
+        @Override
+        public Token getNextToken() {
+            Lexeme lexeme = tokens.at(next);
+            // The OPTIONS that follow a query would be read as an alias.
+            boolean ends = lexeme.is("OPTIONS") && tokens.at(next + 1).is("(") && isOptionList();
+            return new Numbered(next++, ends ? lexeme.as(GrammarConstants.EOF, "") : lexeme);
+        }
+
+        private boolean isOptionList() {
+            Lexeme before = tokens.at(Math.max(0, next - 1));
+            return !before.is("AS") && !before.is("WITH");
+        }
+    }
+
+    private final Tokens tokens;
+
+    private QueryGrammar(Tokens tokens, Supply supply) {
+        super(supply);
+        this.tokens = tokens;
+        token = new Numbered(tokens.index() - 1, tokens.peek());
+        nDynamicParams = tokens.nextParameter();
+        setQuotedCasing(Casing.UNCHANGED);
+        setUnquotedCasing(Casing.UNCHANGED);
+        setIdentifierMaxLength(Integer.MAX_VALUE);
+        setConformance(Dialect.CONFORMANCE);
+    }
+
+    /** Reads on from where the tokens stand, and leaves them after what was read. */
+    static SqlNode read(Tokens tokens, Rule rule) {
+        int first = tokens.index();
+        Supply supply = new Supply(tokens);
+        QueryGrammar grammar = new QueryGrammar(tokens, supply);
+        try {
+            SqlNode node = switch (rule) {
+                case QUERY -> grammar.OrderedQueryOrExpr(ExprContext.ACCEPT_QUERY);
+                case EXPRESSION -> grammar.Expression(ExprContext.ACCEPT_SUB_QUERY);
+                case UPDATE -> grammar.SqlUpdate();
+                case DELETE -> grammar.SqlDelete();
+                case MERGE -> grammar.SqlMerge();
+            };
+            tokens.skipTo(index(grammar.token) + 1);
+            // The grammar stops before an optional part whose second token is wrong, and that token is the mistake.
+            if (rule != Rule.EXPRESSION && !tokens.atEnd() && !tokens.sees("OPTIONS", "(")) {
+                throw SyntaxErrors.unexpected(tokens, first, Math.max(supply.next - 1, tokens.index()));
+            }
+            return node;
+        } catch (ParseException e) {
+            throw SyntaxErrors.unexpected(tokens, first, supply.next - 1);
+        } catch (FeluccaException e) {
+            throw e;
+        } catch (CalciteContextException e) {
+            throw SyntaxErrors.reworded(new Position(e.getPosLine(), e.getPosColumn()), e.getCause());
+        } catch (CalciteException e) {
+            throw SyntaxErrors.reworded(tokens.at(supply.next - 1).position(), e);
+        } catch (RuntimeException | AssertionError e) {
+            // Calcite builds an expression's tree after reading it, and asserts that it can.
+            throw tokens.at(supply.next - 1)
+                    .position()
+                    .error(SqlState.SYNTAX, "the expression before this is not valid");
+        }
+    }
+
+    private static int index(Token token) {
+        return ((Numbered) token).index;
+    }
+
+    /** Lets hand-written code read on from where the grammar stands, and moves the grammar past what it read. */
+    private <T> T byHand(Function<Tokens, T> reader) {
+        tokens.skipTo(index(token) + 1);
+        T result = reader.apply(tokens);
+        while (index(token) + 1 < tokens.index()) {
+            getNextToken();
+        }
+        nDynamicParams = tokens.nextParameter();
+        return result;
+    }
+
+    @Override
+    protected SqlNode window(SqlNode from) {
+        return byHand(here -> {
+            Windows windows = new Windows(here);
+            if (!windows.comesNext()) {
+                return from;
+            }
+            if (from.getKind() != SqlKind.AS) {
+                return windowed(from, windows);
+            }
+            SqlCall aliased = (SqlCall) from;
+            aliased.setOperand(0, windowed(aliased.operand(0), windows));
+            return aliased;
+        });
+    }
+
+    private Windowed windowed(SqlNode from, Windows windows) {
+        Position position = tokens.position();
+        if (from instanceof Windowed) {
+            throw position.error(SqlState.BAD_SQL, "a stream can have only one window");
+        }
+        if (!(from instanceof SqlIdentifier name)) {
+            throw tokens.unsupported("a window on a subquery");
+        }
+        return new Windowed(name, windows.read(), position);
+    }
+
+    @Override
+    protected boolean openForm(List<SqlLiteral> keywords) {
+        return byHand(here -> {
+            for (Form form : List.of(Form.ISTREAM, Form.DSTREAM, Form.RSTREAM)) {
+                SqlParserPos position = here.position().toCalcite();
+                if (here.accept(form.name(), "(")) {
+                    keywords.add(SqlLiteral.createSymbol(form, position));
+                    if (here.accept("DISTINCT")) {
+                        keywords.add(SqlSelectKeyword.DISTINCT.symbol(position));
+                    }
+                    return true;
+                }
+            }
+            return false;
+        });
+    }
+
+    @Override
+    protected void closeForm() {
+        byHand(here -> {
+            here.endList();
+            if (here.sees(",") || here.sees("AS")) {
+                throw here.position()
+                        .error(SqlState.SYNTAX, "every column and alias goes inside ISTREAM, DSTREAM or RSTREAM");
+            }
+            return here;
+        });
+    }
+
+    /** An expression with no name of its own is labelled with its text. */
+    @Override
+    protected SqlNode label(SqlNode item, Token before) {
+        if (item.getKind() == SqlKind.AS || (item instanceof SqlIdentifier name && !Dialect.readsClock(name))) {
+            return item;
+        }
+        String text = tokens.text(index(before) + 1, index(token)).replaceAll("\\s+", " ");
+        SqlParserPos position = item.getParserPosition();
+        return SqlStdOperatorTable.AS.createCall(position, item, new SqlIdentifier(text, position));
+    }
+
+    @Override
+    protected SqlTypeNameSpec type() {
+        return byHand(here -> {
+            SqlParserPos position = here.position().toCalcite();
+            return new TypeSpec(TypeNames.read(here), position);
+        });
+    }
+}

@@ -1,0 +1,53 @@
+package io.felucca.sql.parse;
+
+import java.util.List;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSpecialOperator;
+import org.apache.calcite.sql.SqlWriter;
+
+/** An item of FROM that has a window. An alias, wherever it was written, is outside this node. */
+public final class Windowed extends SqlCall {
+    private static final SqlOperator OPERATOR = new SqlSpecialOperator("WINDOWED", SqlKind.OTHER);
+
+    private final SqlIdentifier name;
+    private final WindowClause clause;
+    private final Position clausePosition;
+
+    Windowed(SqlIdentifier name, WindowClause clause, Position clausePosition) {
+        super(name.getParserPosition());
+        this.name = name;
+        this.clause = clause;
+        this.clausePosition = clausePosition;
+    }
+
+    public SqlIdentifier name() {
+        return name;
+    }
+
+    public WindowClause clause() {
+        return clause;
+    }
+
+    public Position clausePosition() {
+        return clausePosition;
+    }
+
+    @Override
+    public SqlOperator getOperator() {
+        return OPERATOR;
+    }
+
+    @Override
+    public List<SqlNode> getOperandList() {
+        return List.of(name);
+    }
+
+    @Override
+    public void unparse(SqlWriter writer, int leftPrecedence, int rightPrecedence) {
+        name.unparse(writer, leftPrecedence, rightPrecedence);
+    }
+}
