@@ -15,6 +15,11 @@ public interface Cursor extends AutoCloseable {
 
     boolean isContinuous();
 
+    /** A continuous query's {@code id} in {@code sys.queries}; -1 for a finite one. */
+    default long queryId() {
+        return -1;
+    }
+
     /** Whether the result is keyed. An aggregate with no GROUP BY is, with no key columns. */
     boolean isKeyed();
 

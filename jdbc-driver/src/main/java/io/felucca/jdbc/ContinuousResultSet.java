@@ -34,6 +34,9 @@ public interface ContinuousResultSet extends ResultSet {
     /** Whether no further row will come: the query has ended and every row was read, or the result is closed. */
     boolean hasEnded();
 
+    /** The query's {@code id} in {@code sys.queries} and {@code sys.dead_letters}. */
+    long queryId();
+
     /** Whether each row has a key, and so {@code u} may appear. An aggregate with no GROUP BY has an empty key. */
     boolean isKeyed();
 

@@ -38,6 +38,11 @@ final class JdbcContinuousResultSet extends JdbcResultSet implements ContinuousR
     }
 
     @Override
+    public long queryId() {
+        return cursor.queryId();
+    }
+
+    @Override
     public boolean isKeyed() {
         return cursor.isKeyed();
     }

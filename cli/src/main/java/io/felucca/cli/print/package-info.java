@@ -1,0 +1,5 @@
+/** Results as tables, CSV and JSON Lines. */
+@NullMarked
+package io.felucca.cli.print;
+
+import org.jspecify.annotations.NullMarked;
