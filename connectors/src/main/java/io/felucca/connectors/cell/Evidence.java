@@ -1,0 +1,163 @@
+package io.felucca.connectors.cell;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Type;
+import io.felucca.connectors.cell.Spelling.Mark;
+import io.felucca.connectors.cell.Spelling.Order;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What some cells of one column show about its type and spelling: {@code 13/02/2024} settles {@code 01/02/2024}. */
+public final class Evidence {
+    /** A code whose leading zero, plus sign or last digits would be lost in a number. */
+    private static final Pattern CODE = Pattern.compile("-?0\\d+|\\+\\d{7,}|-?(9\\d{18}|\\d{20,})");
+
+    private static final Pattern NOT_FINITE = Pattern.compile("(?i)nan|[-+]?inf(inity)?");
+
+    /** As milliseconds these all fall in early 1970, so they are more likely seconds or a date such as 20240131. */
+    private static final Pattern NOT_MILLISECONDS = Pattern.compile("[1-9]\\d{8,9}([.,]\\d+)?|(19|20)\\d\\d[01]\\d[0-3]\\d");
+
+    private enum Shape {
+        BOOLEAN,
+        WHOLE,
+        FRACTION,
+        DATE,
+        TIMESTAMP,
+        TIME,
+        TEXT
+    }
+
+    private final Spelling given;
+    private final Set<Shape> shapes = EnumSet.noneOf(Shape.class);
+    private final Set<Mark> marks = EnumSet.noneOf(Mark.class);
+    private final Set<Order> orders = EnumSet.noneOf(Order.class);
+    private @Nullable String unclearNumber;
+    private boolean unclearDate;
+    private boolean couldBeMilliseconds;
+    private int cells;
+    private int texts;
+    private int pointVotes;
+    private int commaVotes;
+
+    /** Starts from what the user said, which no evidence overrules. */
+    public Evidence(Spelling given) {
+        this.given = given;
+    }
+
+    public void add(String cell) {
+        String text = CellParser.trim(cell);
+        if (!text.isEmpty() && !CellParser.meansNull(text)) {
+            Shape shape = shape(text);
+            shapes.add(shape);
+            cells++;
+            texts += shape == Shape.TEXT ? 1 : 0;
+            couldBeMilliseconds = couldBeMilliseconds
+                    || (shape != Shape.TEXT && !NOT_MILLISECONDS.matcher(text).matches());
+        }
+    }
+
+    private Shape shape(String text) {
+        if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
+            return Shape.BOOLEAN;
+        } else if (isSmallWhole(text)) {
+            return Shape.WHOLE;
+        } else if (Numerals.fits(text, Mark.POINT) || Numerals.fits(text, Mark.COMMA)) {
+            return number(text);
+        } else if (NOT_FINITE.matcher(text).matches()) {
+            return Shape.FRACTION;
+        }
+        Dates dates = Dates.match(text);
+        if (dates != null) {
+            return date(dates);
+        }
+        return Dates.isTime(text) ? Shape.TIME : Shape.TEXT;
+    }
+
+    private static boolean isSmallWhole(String text) {
+        return text.length() < 19 && text.charAt(0) != '0' && text.chars().allMatch(c -> c >= '0' && c <= '9');
+    }
+
+    private Shape number(String text) {
+        if (!Numerals.hasMark(text)) {
+            if (CODE.matcher(text).matches() || text.indexOf(' ') >= 0) {
+                return Shape.TEXT;
+            }
+            return text.indexOf('e') >= 0 || text.indexOf('E') >= 0 ? Shape.FRACTION : Shape.WHOLE;
+        }
+        boolean point = Numerals.fits(text, Mark.POINT);
+        if (point != Numerals.fits(text, Mark.COMMA)) {
+            marks.add(point ? Mark.POINT : Mark.COMMA);
+            pointVotes += point ? 1 : 0;
+            commaVotes += point ? 0 : 1;
+        } else if (unclearNumber == null || text.indexOf(',') >= 0) {
+            unclearNumber = text;
+        }
+        return Shape.FRACTION;
+    }
+
+    private Shape date(Dates dates) {
+        Order order = dates.evidentOrder();
+        if (order != null) {
+            orders.add(order);
+        }
+        unclearDate |= order == null && dates.needsOrder();
+        try {
+            dates.date(order == null ? Order.DMY : order);
+        } catch (FeluccaException e) {
+            return Shape.TEXT;
+        }
+        return dates.hasTime() ? Shape.TIMESTAMP : Shape.DATE;
+    }
+
+    /** Whether this is a column of numbers that are written with decimal commas. */
+    public boolean showsDecimalComma() {
+        return marks.equals(Set.of(Mark.COMMA)) && texts * 10 <= cells;
+    }
+
+    /**
+     * The user's spelling, completed by what the cells show.
+     *
+     * @param commasElsewhere whether another column has decimal commas, which casts doubt on {@code 1.234} in this one
+     */
+    public Spelling settle(boolean commasElsewhere) {
+        Mark mark = given.decimalMark();
+        if (mark == null && marks.size() == 1) {
+            mark = marks.iterator().next();
+        } else if (mark == null && !commasElsewhere && commaVotes * 10 <= pointVotes) {
+            mark = Mark.LIKELY_POINT;
+        }
+        Order order = given.dateOrder() == null && orders.size() == 1 ? orders.iterator().next() : given.dateOrder();
+        boolean milliseconds = given.epochUnit() == null && (couldBeMilliseconds || cells == texts);
+        return new Spelling(mark, order, milliseconds ? TimeUnit.MILLISECONDS : given.epochUnit(), given.zone());
+    }
+
+    /** The narrowest type that holds every cell. A column that cannot be read without a guess stays text. */
+    public Type type(boolean commasElsewhere) {
+        Spelling spelling = settle(commasElsewhere);
+        if (shapes.isEmpty()) {
+            return Type.VARCHAR;
+        } else if (shapes.equals(Set.of(Shape.BOOLEAN))) {
+            return Type.BOOLEAN;
+        } else if (shapes.equals(Set.of(Shape.WHOLE))) {
+            return Type.BIGINT;
+        } else if (shapes.equals(Set.of(Shape.TIME))) {
+            return Type.TIME;
+        } else if (Set.of(Shape.WHOLE, Shape.FRACTION).containsAll(shapes) && isClear(spelling.decimalMark())) {
+            return Type.DOUBLE;
+        } else if (Set.of(Shape.DATE, Shape.TIMESTAMP).containsAll(shapes)
+                && (spelling.dateOrder() != null || (!unclearDate && orders.isEmpty()))) {
+            return shapes.contains(Shape.TIMESTAMP) ? Type.TIMESTAMP : Type.DATE;
+        }
+        return Type.VARCHAR;
+    }
+
+    private boolean isClear(@Nullable Mark mark) {
+        if (mark == Mark.POINT || mark == Mark.COMMA) {
+            return Set.of(mark).containsAll(marks);
+        }
+        return marks.isEmpty() && (unclearNumber == null || (mark != null && unclearNumber.indexOf(',') < 0));
+    }
+}

@@ -1,0 +1,87 @@
+package io.felucca.connectors.csv;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Field;
+import io.felucca.api.SqlState;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Pairs the names of a stream's columns with those in a file's header. */
+final class ColumnNames {
+    private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{N}\\p{M}]+");
+
+    /** From the strictest way to compare two names to the loosest. The first that finds a name decides. */
+    private static final List<UnaryOperator<String>> FORMS = List.of(
+            name -> name,
+            name -> name.toLowerCase(Locale.ROOT),
+            name -> PUNCTUATION
+                    .matcher(Normalizer.normalize(name, Normalizer.Form.NFKC))
+                    .replaceAll("")
+                    .toLowerCase(Locale.ROOT));
+
+    private ColumnNames() {}
+
+    /** How many of the columns a header has. */
+    static long found(List<Field> columns, List<String> header) {
+        return columns.stream()
+                .filter(column -> !candidates(column.name(), header).isEmpty())
+                .count();
+    }
+
+    /** Where a column is in the header. */
+    static int position(String column, List<String> header) {
+        List<Integer> candidates = candidates(column, header);
+        if (candidates.isEmpty()) {
+            candidates = candidates(column, distinct(header));
+        }
+        if (candidates.size() == 1) {
+            return candidates.get(0);
+        }
+        String shown = String.join(", ", header);
+        String listing = "Its header has: " + (shown.length() > 2000 ? shown.substring(0, 2000) + "..." : shown) + ".";
+        if (candidates.isEmpty()) {
+            throw new FeluccaException(
+                    SqlState.NOT_FOUND,
+                    "there is no column " + column + ". " + listing + " If that is not a header, say header = false.");
+        }
+        throw new FeluccaException(
+                SqlState.BAD_DATA, "more than one column could be " + column + ". " + listing + " Rename one of them.");
+    }
+
+    /** The header's names, with a number for each that is missing or repeated. */
+    static List<String> distinct(List<String> header) {
+        Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        taken.add("ROWTIME");
+        List<String> names = new ArrayList<>();
+        for (String cell : header) {
+            String base = cell.isEmpty() ? "column_" + (names.size() + 1) : cell;
+            String name = base;
+            for (int copy = 2; !taken.add(name); copy++) {
+                name = base + "_" + copy;
+            }
+            names.add(name);
+        }
+        return names;
+    }
+
+    private static List<Integer> candidates(String column, List<String> header) {
+        for (UnaryOperator<String> form : FORMS) {
+            String wanted = form.apply(column);
+            List<Integer> positions = IntStream.range(0, header.size())
+                    .filter(i -> !wanted.isEmpty() && form.apply(header.get(i)).equals(wanted))
+                    .boxed()
+                    .toList();
+            if (!positions.isEmpty()) {
+                return positions;
+            }
+        }
+        return List.of();
+    }
+}

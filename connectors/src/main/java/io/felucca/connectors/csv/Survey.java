@@ -1,0 +1,144 @@
+package io.felucca.connectors.csv;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Field;
+import io.felucca.api.SqlState;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The top of a file, as it reads with one delimiter. The best survey gives the file's {@link Layout}. */
+final class Survey {
+    /** Commas come last, and so lose ties: they are the likeliest to occur inside a cell. */
+    private static final List<Character> DELIMITERS = List.of('\t', ';', '|', ',');
+
+    private static final int ROWS = 200;
+    private static final int CHARS = 1 << 20;
+
+    /** A comment, or Excel's note of the delimiter. */
+    private static final Pattern REMARK = Pattern.compile("(?is)# \\S+ .*|sep=.?");
+
+    private record Row(long line, List<String> cells, int width, boolean quoted) {
+        long filled() {
+            return cells.stream().filter(cell -> !cell.isBlank()).count();
+        }
+    }
+
+    private final Records.Dialect dialect;
+    private final List<Row> rows = new ArrayList<>();
+    private int faults;
+
+    private Survey(TextFile file, Records.Dialect dialect) {
+        this.dialect = dialect;
+        try (Records records = new Records(file, dialect)) {
+            for (long chars = 0; rows.size() + faults < ROWS && chars < CHARS && records.next(); ) {
+                Cells cells = records.cells();
+                if (records.fault() != null) {
+                    records.discardLine();
+                    faults++;
+                } else {
+                    boolean quoted = IntStream.range(0, cells.width()).allMatch(cells::isQuoted);
+                    rows.add(new Row(records.line(), cells.all(), cells.width(), quoted));
+                    chars += cells.length();
+                }
+            }
+        }
+    }
+
+    /** Finds the delimiter and the header. With declared columns, the header is the first row that names them. */
+    static Layout layout(TextFile file, CsvOptions options, List<Field> declared) {
+        List<Survey> surveys = (options.delimiter() == null ? DELIMITERS.stream() : Stream.of(options.delimiter()))
+                .map(delimiter -> of(file, delimiter, options.longestCell()))
+                .filter(survey -> !survey.rows.isEmpty())
+                .sorted(Comparator.comparingLong(Survey::regularity).reversed())
+                .toList();
+        if (surveys.isEmpty()) {
+            throw new FeluccaException(SqlState.BAD_DATA, file.path() + " has no header: it is empty, or is not CSV");
+        }
+        Survey best = surveys.get(0);
+        if (best.regularity() == 0 && options.delimiter() == null) {
+            best = surveys.get(surveys.size() - 1);
+        }
+        if (Boolean.FALSE.equals(options.header())) {
+            int width = declared.isEmpty() ? best.usualCount() : declared.size();
+            return new Layout(best.dialect, 0, Collections.nCopies(width, ""), false, false);
+        }
+        Layout layout = best.layout(best.likeliestHeader());
+        long mostFound = ColumnNames.found(declared, layout.names());
+        for (Survey survey : surveys) {
+            for (int i = 0; i < survey.rows.size() && mostFound < declared.size(); i++) {
+                long found = ColumnNames.found(declared, survey.rows.get(i).cells());
+                if (found > mostFound) {
+                    mostFound = found;
+                    layout = survey.layout(survey.rows.get(i));
+                }
+            }
+        }
+        return layout;
+    }
+
+    /** Allows spaces around quotes only where they occur, since that parser is the slower one. */
+    private static Survey of(TextFile file, char delimiter, int longestCell) {
+        Survey strict = new Survey(file, new Records.Dialect(delimiter, false, longestCell));
+        boolean spaceBeforeQuote = strict.rows.stream()
+                .flatMap(row -> row.cells().stream())
+                .anyMatch(cell -> cell.startsWith(" ") && cell.stripLeading().startsWith("\""));
+        if (delimiter <= ' ' || (!spaceBeforeQuote && strict.faults == 0)) {
+            return strict;
+        }
+        Survey spaced = new Survey(file, new Records.Dialect(delimiter, true, longestCell));
+        return spaceBeforeQuote || spaced.faults < strict.faults ? spaced : strict;
+    }
+
+    /** How many rows have the usual number of cells, if that is more than one. */
+    private long regularity() {
+        int usual = usualCount();
+        return usual < 2 ? 0 : rows.stream().filter(row -> row.cells().size() == usual).count();
+    }
+
+    private int usualCount() {
+        List<Integer> counts = rows.stream().map(row -> row.cells().size()).toList();
+        boolean several = counts.stream().filter(count -> count > 1).count() >= Math.max(2, counts.size() / 4);
+        return commonest(several ? counts.stream().filter(count -> count > 1).toList() : counts);
+    }
+
+    /** The first row that is as wide as the table and mostly filled in, which a title is not. */
+    private Row likeliestHeader() {
+        int usual = usualCount();
+        int width = commonest(rows.stream()
+                .filter(row -> row.cells().size() == usual)
+                .map(Row::width)
+                .toList());
+        return rows.stream()
+                .filter(row -> row.cells().size() >= width && row.filled() * 2 >= width + Math.min(1, width / 2))
+                .filter(row -> row.cells().size() == usual || row.filled() >= width)
+                .filter(row -> !REMARK.matcher(row.cells().get(0)).matches())
+                .findFirst()
+                .orElse(rows.get(0));
+    }
+
+    private Layout layout(Row header) {
+        List<String> cells = header.cells();
+        int used = rows.stream()
+                .filter(row -> row.line() >= header.line())
+                .mapToInt(Row::width)
+                .reduce(1, Math::max);
+        List<String> names = cells.subList(0, Math.min(used, cells.size()));
+        boolean padded = names.size() > 1
+                && IntStream.range(1, names.size())
+                        .allMatch(i -> names.get(i).startsWith(" ") || names.get(i - 1).endsWith(" "));
+        return new Layout(dialect, header.line(), names.stream().map(String::strip).toList(), padded, header.quoted());
+    }
+
+    /** The most frequent number, and of those the largest. */
+    private static int commonest(List<Integer> numbers) {
+        return Collections.max(
+                numbers,
+                Comparator.<Integer>comparingInt(number -> Collections.frequency(numbers, number))
+                        .thenComparingInt(number -> number));
+    }
+}

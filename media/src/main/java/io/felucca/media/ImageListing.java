@@ -1,0 +1,91 @@
+package io.felucca.media;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.spi.Environment;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+
+/**
+ * The picture files that a path names: itself, those under a folder, or those that match a pattern.
+ *
+ * @param root the file, or the folder where the search starts
+ * @param matcher judges paths relative to the root
+ */
+record ImageListing(Path root, int depth, PathMatcher matcher) {
+    private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
+
+    /** Includes formats that cannot be decoded, so that such a picture is reported and not passed over. */
+    private static final Pattern PICTURE =
+            Pattern.compile("(?is).*\\.(png|jpe?g|jpe|jfif|bmp|gif|tiff?|webp|p[bgpn]m|hei[cf]|avif|jxl|jp2)");
+
+    static ImageListing of(String path, Environment environment) {
+        Matcher wildcard = WILDCARD.matcher(path);
+        if (!wildcard.find() || existsAsWritten(path, environment)) {
+            return new ImageListing(environment.resolve(path), Integer.MAX_VALUE, ImageListing::isPicture);
+        }
+        int start = path.lastIndexOf('/', wildcard.start()) + 1;
+        Path root = environment.resolve(start == 0 ? "." : path.substring(0, start));
+        String glob = path.substring(start);
+        int depth = glob.contains("**")
+                ? Integer.MAX_VALUE
+                : 1 + (int) glob.chars().filter(c -> c == '/').count();
+        try {
+            // As in a shell, **/ also matches no folder at all.
+            PathMatcher below = root.getFileSystem().getPathMatcher("glob:" + glob);
+            PathMatcher beside = root.getFileSystem().getPathMatcher("glob:" + glob.replace("**/", ""));
+            boolean anyName = glob.endsWith("*");
+            return new ImageListing(
+                    root, depth, file -> (below.matches(file) || beside.matches(file)) && (!anyName || isPicture(file)));
+        } catch (PatternSyntaxException e) {
+            throw new FeluccaException(
+                    SqlState.BAD_OPTION, "the pattern '" + path + "' is malformed: " + e.getDescription(), e);
+        }
+    }
+
+    private static boolean existsAsWritten(String path, Environment environment) {
+        return !path.contains("*") && !path.contains("?") && Files.exists(environment.resolve(path));
+    }
+
+    private static boolean isPicture(Path file) {
+        return PICTURE.matcher(file.toString()).matches();
+    }
+
+    /** The files that are there now, in natural order. */
+    List<Path> files() {
+        if (Files.isRegularFile(root)) {
+            return List.of(root);
+        } else if (!Files.isDirectory(root)) {
+            throw new FeluccaException(SqlState.IO, "there is no file or folder " + root);
+        }
+        try (Stream<Path> paths = Files.walk(root, depth, FileVisitOption.FOLLOW_LINKS)) {
+            return paths.filter(file -> !Files.isDirectory(file))
+                    .map(root::relativize)
+                    .filter(file -> !isHidden(file) && matcher.matches(file))
+                    .sorted(new NaturalOrder())
+                    .map(root::resolve)
+                    .toList();
+        } catch (IOException | UncheckedIOException e) {
+            Throwable cause = e.getCause() == null ? e : e.getCause();
+            throw new FeluccaException(SqlState.IO, "cannot list the folder " + cause.getMessage(), e);
+        }
+    }
+
+    private static boolean isHidden(Path relative) {
+        for (Path part : relative) {
+            if (part.toString().startsWith(".")) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

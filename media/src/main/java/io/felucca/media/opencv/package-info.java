@@ -1,0 +1,5 @@
+/** Loading OpenCV, and freeing its memory. */
+@NullMarked
+package io.felucca.media.opencv;
+
+import org.jspecify.annotations.NullMarked;
