@@ -31,9 +31,11 @@ final class FileConnector implements Connector {
     public Source define(Map<String, String> options, List<Field> declared, Environment environment) {
         String path = options.getOrDefault("path", "");
         if (path.isBlank()) {
-            throw new FeluccaException(SqlState.BAD_OPTION, "the file connector needs a path, as in path = 'trips.csv'");
+            throw new FeluccaException(
+                    SqlState.BAD_OPTION, "the file connector needs a path, as in path = 'trips.csv'");
         }
-        if (options.containsKey("speed") || !options.getOrDefault("follow", "false").equalsIgnoreCase("false")) {
+        if (options.containsKey("speed")
+                || !options.getOrDefault("follow", "false").equalsIgnoreCase("false")) {
             throw unsupported("the options follow and speed are", "reads a file to its end, as fast as it can");
         }
         String format = options.getOrDefault("format", path.matches("(?i).*json(l)?(\\.gz)?") ? "json" : "csv");

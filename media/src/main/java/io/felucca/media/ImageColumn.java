@@ -8,23 +8,24 @@ import java.util.Locale;
 
 /** The columns that the images connector offers. */
 enum ImageColumn {
-    FRAME_NO(Type.BIGINT),
-    TS(Type.TIMESTAMP),
-    PATH(Type.VARCHAR),
-    NAME(Type.VARCHAR),
-    FOLDER(Type.VARCHAR),
-    IMAGE(ImageType.TYPE);
+    FRAME_NO,
+    TS,
+    PATH,
+    NAME,
+    FOLDER,
+    IMAGE;
 
-    // A Type is a record of immutable parts.
-    @SuppressWarnings("ImmutableEnumChecker")
-    private final Type type;
-
-    ImageColumn(Type type) {
-        this.type = type;
+    private Type type() {
+        return switch (this) {
+            case FRAME_NO -> Type.BIGINT;
+            case TS -> Type.TIMESTAMP;
+            case PATH, NAME, FOLDER -> Type.VARCHAR;
+            case IMAGE -> ImageType.TYPE;
+        };
     }
 
     Field field() {
-        return new Field(name().toLowerCase(Locale.ROOT), type, false);
+        return new Field(name().toLowerCase(Locale.ROOT), type(), false);
     }
 
     /** The column that a declared one stands for. */
@@ -35,7 +36,7 @@ enum ImageColumn {
                 if (!column.fits(declared.type())) {
                     throw new FeluccaException(
                             SqlState.BAD_SQL,
-                            "the images connector gives " + declared.name() + " as " + column.type + ", not as "
+                            "the images connector gives " + declared.name() + " as " + column.type() + ", not as "
                                     + declared.type());
                 }
                 return column;
@@ -50,9 +51,9 @@ enum ImageColumn {
     private boolean fits(Type declared) {
         return switch (this) {
             case FRAME_NO -> declared.isInteger();
-            case TS -> declared.equals(type) || declared.equals(Type.BIGINT);
+            case TS -> declared.equals(type()) || declared.equals(Type.BIGINT);
             case PATH, NAME, FOLDER -> declared.kind() == Type.Kind.VARCHAR;
-            case IMAGE -> declared.equals(type);
+            case IMAGE -> declared.equals(type());
         };
     }
 }

@@ -45,7 +45,9 @@ record ImageListing(Path root, int depth, PathMatcher matcher) {
             PathMatcher beside = root.getFileSystem().getPathMatcher("glob:" + glob.replace("**/", ""));
             boolean anyName = glob.endsWith("*");
             return new ImageListing(
-                    root, depth, file -> (below.matches(file) || beside.matches(file)) && (!anyName || isPicture(file)));
+                    root,
+                    depth,
+                    file -> (below.matches(file) || beside.matches(file)) && (!anyName || isPicture(file)));
         } catch (PatternSyntaxException e) {
             throw new FeluccaException(
                     SqlState.BAD_OPTION, "the pattern '" + path + "' is malformed: " + e.getDescription(), e);

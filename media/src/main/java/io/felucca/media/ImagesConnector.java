@@ -26,7 +26,8 @@ final class ImagesConnector implements Connector {
 
     @Override
     public Source define(Map<String, String> options, List<Field> declared, Environment environment) {
-        if (options.containsKey("speed") || !options.getOrDefault("follow", "false").equalsIgnoreCase("false")) {
+        if (options.containsKey("speed")
+                || !options.getOrDefault("follow", "false").equalsIgnoreCase("false")) {
             throw new FeluccaException(
                     SqlState.UNSUPPORTED,
                     "the options follow and speed are not supported: the images connector reads the files that are"

@@ -50,7 +50,10 @@ final class ImagesReader implements Source.Reader {
                 Encoded image = ImageFile.load(environment.resolve(file.toString()), environment);
                 for (int i = 0; i < columns.size(); i++) {
                     Object value = value(columns.get(i), file, image);
-                    rows.column(i).set(rows.size(), Conversions.assign(value, fields.get(i).type()));
+                    rows.column(i)
+                            .set(
+                                    rows.size(),
+                                    Conversions.assign(value, fields.get(i).type()));
                 }
                 rows.addRow();
                 origins.add(file.toString());

@@ -32,10 +32,18 @@ public final class MediaPlugin implements Plugin {
                         (long) header(values[0]).uprightWidth()),
                 new Pure("HEIGHT", ONE_IMAGE, Type.INTEGER, HEADER_NANOS, (values, environment) ->
                         (long) header(values[0]).uprightHeight()),
-                new Pure("SIMILARITY", TWO_IMAGES, Type.DOUBLE, COMPARISON_NANOS, (values, environment) ->
-                        similarity(values)),
-                new Pure("DISTANCE", TWO_IMAGES, Type.DOUBLE, COMPARISON_NANOS, (values, environment) ->
-                        1 - similarity(values)));
+                new Pure(
+                        "SIMILARITY",
+                        TWO_IMAGES,
+                        Type.DOUBLE,
+                        COMPARISON_NANOS,
+                        (values, environment) -> similarity(values)),
+                new Pure(
+                        "DISTANCE",
+                        TWO_IMAGES,
+                        Type.DOUBLE,
+                        COMPARISON_NANOS,
+                        (values, environment) -> 1 - similarity(values)));
     }
 
     @Override
@@ -53,7 +61,11 @@ public final class MediaPlugin implements Plugin {
     }
 
     private record Pure(
-            String name, List<Type> parameters, Type result, double cost, BiFunction<Object[], Environment, Object> body)
+            String name,
+            List<Type> parameters,
+            Type result,
+            double cost,
+            BiFunction<Object[], Environment, Object> body)
             implements ScalarFunction {
         @Override
         public Object call(Object[] arguments, Environment environment) {

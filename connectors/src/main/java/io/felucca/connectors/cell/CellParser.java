@@ -71,7 +71,8 @@ public final class CellParser {
     }
 
     private long timestamp(char[] text, int start, int end) {
-        long millis = spelling.epochUnit() == TimeUnit.MILLISECONDS ? Shortcuts.whole(text, start, end) : Shortcuts.NONE;
+        long millis =
+                spelling.epochUnit() == TimeUnit.MILLISECONDS ? Shortcuts.whole(text, start, end) : Shortcuts.NONE;
         if (millis == Shortcuts.NONE) {
             millis = Shortcuts.isoTimestamp(text, start, end, utc);
         }
@@ -85,9 +86,13 @@ public final class CellParser {
         Object value = switch (type.kind()) {
             case BOOLEAN -> flag(text);
             case TINYINT, SMALLINT, INTEGER, BIGINT -> whole(text);
-            case DATE -> Dates.parse(text.matches("\\d{8}") ? hyphenate(text) : text).date(spelling.dateOrder());
+            case DATE ->
+                Dates.parse(text.matches("\\d{8}") ? hyphenate(text) : text).date(spelling.dateOrder());
             case TIME -> Dates.time(text);
-            case TIMESTAMP -> Numerals.fits(text, Mark.POINT) ? epoch(text) : Dates.parse(text).instant(spelling);
+            case TIMESTAMP ->
+                Numerals.fits(text, Mark.POINT)
+                        ? epoch(text)
+                        : Dates.parse(text).instant(spelling);
             default -> Numerals.plain(text, spelling.decimalMark());
         };
         return Conversions.assign(value, type);

@@ -42,7 +42,8 @@ final class Dates {
     /** Null if the text does not have the shape of a date. */
     static @Nullable Dates match(String text) {
         Matcher parts = STAMP.matcher(text);
-        if (!parts.matches() || (parts.group("first").length() != 4 && parts.group("third").length() != 4)) {
+        if (!parts.matches()
+                || (parts.group("first").length() != 4 && parts.group("third").length() != 4)) {
             return null;
         }
         return new Dates(text, parts);
@@ -96,7 +97,9 @@ final class Dates {
             }
             return LocalDate.of(number("third"), month("second"), number("first"));
         } catch (DateTimeException | NumberFormatException e) {
-            throw bad(text, "is not a date that exists" + (needsOrder() && order != null ? " with date_order " + order : ""));
+            throw bad(
+                    text,
+                    "is not a date that exists" + (needsOrder() && order != null ? " with date_order " + order : ""));
         }
     }
 

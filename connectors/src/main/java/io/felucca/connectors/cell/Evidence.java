@@ -18,7 +18,8 @@ public final class Evidence {
     private static final Pattern NOT_FINITE = Pattern.compile("(?i)nan|[-+]?inf(inity)?");
 
     /** As milliseconds these all fall in early 1970, so they are more likely seconds or a date such as 20240131. */
-    private static final Pattern NOT_MILLISECONDS = Pattern.compile("[1-9]\\d{8,9}([.,]\\d+)?|(19|20)\\d\\d[01]\\d[0-3]\\d");
+    private static final Pattern NOT_MILLISECONDS =
+            Pattern.compile("[1-9]\\d{8,9}([.,]\\d+)?|(19|20)\\d\\d[01]\\d[0-3]\\d");
 
     private enum Shape {
         BOOLEAN,
@@ -129,7 +130,9 @@ public final class Evidence {
         } else if (mark == null && !commasElsewhere && commaVotes * 10 <= pointVotes) {
             mark = Mark.LIKELY_POINT;
         }
-        Order order = given.dateOrder() == null && orders.size() == 1 ? orders.iterator().next() : given.dateOrder();
+        Order order = given.dateOrder() == null && orders.size() == 1
+                ? orders.iterator().next()
+                : given.dateOrder();
         boolean milliseconds = given.epochUnit() == null && (couldBeMilliseconds || cells == texts);
         return new Spelling(mark, order, milliseconds ? TimeUnit.MILLISECONDS : given.epochUnit(), given.zone());
     }

@@ -18,7 +18,8 @@ final class Numerals {
     /** Groups are of three digits, or of two before the last as in India. */
     private static Pattern pattern(String mark, String separator) {
         String gap = "[" + separator + "\\p{Zs}'’]";
-        String grouped = "[1-9]\\d{0,2}(?:" + gap + "\\d{3}){1,12}|[1-9]\\d?(?:" + gap + "\\d\\d){1,12}" + gap + "\\d{3}";
+        String grouped =
+                "[1-9]\\d{0,2}(?:" + gap + "\\d{3}){1,12}|[1-9]\\d?(?:" + gap + "\\d\\d){1,12}" + gap + "\\d{3}";
         return Pattern.compile(
                 "[-+−]?(?:(?:\\d+|" + grouped + ")(?:" + mark + "\\d*)?|" + mark + "\\d+)(?:[eE][-+]?\\d{1,4})?");
     }

@@ -11,7 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param epochUnit what a number counts when it stands for a timestamp
  * @param zone that of a timestamp with no offset
  */
-public record Spelling(@Nullable Mark decimalMark, @Nullable Order dateOrder, @Nullable TimeUnit epochUnit, ZoneId zone) {
+public record Spelling(
+        @Nullable Mark decimalMark,
+        @Nullable Order dateOrder,
+        @Nullable TimeUnit epochUnit,
+        ZoneId zone) {
     /** A decimal mark. */
     public enum Mark {
         POINT,

@@ -27,14 +27,22 @@ public record CsvOptions(
         Spelling spelling,
         int longestCell) {
     public static final List<String> NAMES = List.of(
-            "delimiter", "encoding", "header", "null_value", "decimal_separator", "date_order", "time_unit", "time_zone");
+            "delimiter",
+            "encoding",
+            "header",
+            "null_value",
+            "decimal_separator",
+            "date_order",
+            "time_unit",
+            "time_zone");
 
     /** Bounds the text that is held while looking for the end of a quote that may never be closed. */
     private static final int LONGEST_CELL = 16 << 20;
 
     private static final Map<String, Boolean> FLAGS = Map.of("true", true, "false", false);
     private static final Map<String, Spelling.Mark> MARKS = Map.of(".", Spelling.Mark.POINT, ",", Spelling.Mark.COMMA);
-    private static final Map<String, Spelling.Order> ORDERS = Map.of("dmy", Spelling.Order.DMY, "mdy", Spelling.Order.MDY);
+    private static final Map<String, Spelling.Order> ORDERS =
+            Map.of("dmy", Spelling.Order.DMY, "mdy", Spelling.Order.MDY);
     private static final Map<String, TimeUnit> UNITS = Map.of(
             "seconds", TimeUnit.SECONDS,
             "milliseconds", TimeUnit.MILLISECONDS,
@@ -65,7 +73,8 @@ public record CsvOptions(
     }
 
     private static <T> @Nullable T choice(Map<String, String> options, String name, Map<String, T> choices) {
-        String expected = "'" + String.join("' or '", choices.keySet().stream().sorted().toList()) + "'";
+        String expected =
+                "'" + String.join("' or '", choices.keySet().stream().sorted().toList()) + "'";
         return option(options, name, expected, text -> choices.get(text.toLowerCase(Locale.ROOT)));
     }
 

@@ -87,9 +87,11 @@ final class CsvRows implements Source.Reader {
             return "the record has " + cells.count() + (cells.count() == 1 ? " cell" : " cells") + " where " + expected
                     + " are expected"
                     + (cells.count() > expected
-                            ? ". Put quotes around a cell that holds '" + layout.dialect().delimiter() + "'."
+                            ? ". Put quotes around a cell that holds '"
+                                    + layout.dialect().delimiter() + "'."
                             : "");
-        } else if (layout.names().size() > 1 && Arrays.equals(cells.text(), 0, cells.length(), header, 0, header.length)) {
+        } else if (layout.names().size() > 1
+                && Arrays.equals(cells.text(), 0, cells.length(), header, 0, header.length)) {
             return "the record repeats the header";
         }
         return null;
@@ -124,7 +126,8 @@ final class CsvRows implements Source.Reader {
         String text = cells.get(cell);
         if (text.indexOf(TextFile.UNREADABLE) >= 0) {
             throw new FeluccaException(
-                    SqlState.BAD_DATA, "in " + Texts.quote(text.replace(TextFile.UNREADABLE, '?')) + ", " + BAD_ENCODING);
+                    SqlState.BAD_DATA,
+                    "in " + Texts.quote(text.replace(TextFile.UNREADABLE, '?')) + ", " + BAD_ENCODING);
         }
         if (!cells.isQuoted(cell)) {
             text = layout.padded() ? text.strip() : text;

@@ -72,7 +72,8 @@ public final class CsvSource implements Source {
     private List<Field> infer(Layout layout) {
         List<Evidence> evidence = study(layout, CELLS_FOR_TYPES);
         boolean commasElsewhere = evidence.stream().anyMatch(Evidence::showsDecimalComma);
-        List<Type> types = evidence.stream().map(column -> column.type(commasElsewhere)).toList();
+        List<Type> types =
+                evidence.stream().map(column -> column.type(commasElsewhere)).toList();
         if (options.header() == null) {
             checkHeader(layout, types);
         }
@@ -91,7 +92,8 @@ public final class CsvSource implements Source {
                 .filter(i -> !types.get(i).equals(Type.VARCHAR))
                 .boxed()
                 .toList();
-        if (!typed.isEmpty() && typed.stream().allMatch(i -> isValue(layout.names().get(i)))) {
+        if (!typed.isEmpty()
+                && typed.stream().allMatch(i -> isValue(layout.names().get(i)))) {
             throw new FeluccaException(
                     SqlState.BAD_DATA,
                     place(layout) + "the header looks like data: " + String.join(", ", layout.names())
@@ -111,14 +113,16 @@ public final class CsvSource implements Source {
 
     private List<Evidence> study(Layout layout, int mostCells) {
         int width = layout.names().size();
-        List<Evidence> evidence =
-                Stream.generate(() -> new Evidence(options.spelling())).limit(width).toList();
+        List<Evidence> evidence = Stream.generate(() -> new Evidence(options.spelling()))
+                .limit(width)
+                .toList();
         try (Records records = layout.open(file)) {
             Cells cells = records.cells();
             for (int seen = 0; seen < mostCells && records.nextSound(); seen += width + cells.length() / 100) {
                 for (int i = 0; layout.fits(cells) && i < layout.names().size(); i++) {
                     String text = cells.get(i);
-                    if (!text.equals(options.nullValue()) && !text.equals(layout.names().get(i))) {
+                    if (!text.equals(options.nullValue())
+                            && !text.equals(layout.names().get(i))) {
                         evidence.get(i).add(text);
                     }
                 }

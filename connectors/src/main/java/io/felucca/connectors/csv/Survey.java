@@ -22,7 +22,13 @@ final class Survey {
     /** A comment, or Excel's note of the delimiter. */
     private static final Pattern REMARK = Pattern.compile("(?is)# \\S+ .*|sep=.?");
 
+    private static final Pattern NUMERIC = Pattern.compile(" *[-+.]?\\d");
+
     private record Row(long line, List<String> cells, int width, boolean quoted) {
+        boolean isWords() {
+            return cells.stream().noneMatch(cell -> NUMERIC.matcher(cell).lookingAt());
+        }
+
         long filled() {
             return cells.stream().filter(cell -> !cell.isBlank()).count();
         }
@@ -97,7 +103,9 @@ final class Survey {
     /** How many rows have the usual number of cells, if that is more than one. */
     private long regularity() {
         int usual = usualCount();
-        return usual < 2 ? 0 : rows.stream().filter(row -> row.cells().size() == usual).count();
+        return usual < 2
+                ? 0
+                : rows.stream().filter(row -> row.cells().size() == usual).count();
     }
 
     private int usualCount() {
@@ -113,12 +121,17 @@ final class Survey {
                 .filter(row -> row.cells().size() == usual)
                 .map(Row::width)
                 .toList());
-        return rows.stream()
+        List<Row> candidates = rows.stream()
                 .filter(row -> row.cells().size() >= width && row.filled() * 2 >= width + Math.min(1, width / 2))
                 .filter(row -> row.cells().size() == usual || row.filled() >= width)
                 .filter(row -> !REMARK.matcher(row.cells().get(0)).matches())
+                .toList();
+        // A row that stops short is a note if a full row of words follows, and else a header that lacks its last name.
+        return candidates.stream()
+                .filter(row -> row.width() >= width)
                 .findFirst()
-                .orElse(rows.get(0));
+                .filter(Row::isWords)
+                .orElse(candidates.isEmpty() ? rows.get(0) : candidates.get(0));
     }
 
     private Layout layout(Row header) {
@@ -130,8 +143,10 @@ final class Survey {
         List<String> names = cells.subList(0, Math.min(used, cells.size()));
         boolean padded = names.size() > 1
                 && IntStream.range(1, names.size())
-                        .allMatch(i -> names.get(i).startsWith(" ") || names.get(i - 1).endsWith(" "));
-        return new Layout(dialect, header.line(), names.stream().map(String::strip).toList(), padded, header.quoted());
+                        .allMatch(i ->
+                                names.get(i).startsWith(" ") || names.get(i - 1).endsWith(" "));
+        return new Layout(
+                dialect, header.line(), names.stream().map(String::strip).toList(), padded, header.quoted());
     }
 
     /** The most frequent number, and of those the largest. */

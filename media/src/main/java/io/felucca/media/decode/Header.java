@@ -76,7 +76,9 @@ public record Header(Format format, int width, int height, int orientation) {
                 return new Header(Format.JPEG, data.getChar(at + 7), data.getChar(at + 5), orientation);
             } else if (marker == START_OF_SCAN) {
                 throw Format.JPEG.corrupt("it does not give its size");
-            } else if (marker == EXIF_SEGMENT && length > 8 && text(data, at + 4).equals("Exif")) {
+            } else if (marker == EXIF_SEGMENT
+                    && length > 8
+                    && text(data, at + 4).equals("Exif")) {
                 orientation = new TiffTags(data.slice(at + 10, length - 8)).orientation();
             }
             at += 2 + length;
@@ -103,7 +105,8 @@ public record Header(Format format, int width, int height, int orientation) {
     private static Header bmp(ByteBuffer data) {
         return switch (data.getInt(14)) {
             case 12 -> new Header(Format.BMP, data.getChar(18), data.getChar(20), UPRIGHT);
-            case 40, 52, 56, 64, 108, 124 -> new Header(Format.BMP, data.getInt(18), Math.abs(data.getInt(22)), UPRIGHT);
+            case 40, 52, 56, 64, 108, 124 ->
+                new Header(Format.BMP, data.getInt(18), Math.abs(data.getInt(22)), UPRIGHT);
             default -> throw Format.BMP.corrupt("it has no header");
         };
     }
@@ -116,7 +119,8 @@ public record Header(Format format, int width, int height, int orientation) {
         return switch (text(data, 12)) {
             case "VP8 " -> new Header(Format.WEBP, data.getChar(26) & 0x3FFF, data.getChar(28) & 0x3FFF, UPRIGHT);
             case "VP8L" ->
-                new Header(Format.WEBP, 1 + (data.getInt(21) & 0x3FFF), 1 + ((data.getInt(21) >> 14) & 0x3FFF), UPRIGHT);
+                new Header(
+                        Format.WEBP, 1 + (data.getInt(21) & 0x3FFF), 1 + ((data.getInt(21) >> 14) & 0x3FFF), UPRIGHT);
             case "VP8X" -> new Header(Format.WEBP, 1 + (data.getInt(23) >>> 8), 1 + (data.getInt(26) >>> 8), UPRIGHT);
             default -> throw Format.WEBP.corrupt("it has no header");
         };

@@ -54,7 +54,8 @@ final class JdkReader {
             if (e instanceof EOFException || e.getCause() instanceof EOFException) {
                 throw format.truncated();
             }
-            throw format.corrupt(e instanceof IIOException ? String.valueOf(e.getMessage()) : "it cannot be decoded", e);
+            throw format.corrupt(
+                    e instanceof IIOException ? String.valueOf(e.getMessage()) : "it cannot be decoded", e);
         } finally {
             reader.dispose();
         }

@@ -26,7 +26,8 @@ final class CropHashes {
     private static final List<Span> SPANS = spans();
 
     /** The weight of each pixel, by span and wave. */
-    private static final float[][][] COSINES = SPANS.stream().map(CropHashes::cosines).toArray(float[][][]::new);
+    private static final float[][][] COSINES =
+            SPANS.stream().map(CropHashes::cosines).toArray(float[][][]::new);
 
     private final long[] hashes = new long[SPANS.size() * SPANS.size()];
 

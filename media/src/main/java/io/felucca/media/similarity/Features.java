@@ -59,7 +59,8 @@ public final class Features {
     private static Mat resize(Mats mats, Mat image, int side) {
         Mat resized = mats.empty();
         boolean enlarging = Math.max(image.width(), image.height()) < side;
-        Imgproc.resize(image, resized, new Size(side, side), 0, 0, enlarging ? Imgproc.INTER_LINEAR : Imgproc.INTER_AREA);
+        Imgproc.resize(
+                image, resized, new Size(side, side), 0, 0, enlarging ? Imgproc.INTER_LINEAR : Imgproc.INTER_AREA);
         return resized;
     }
 

@@ -70,7 +70,8 @@ final class Overlay {
     }
 
     private static boolean isSettled(Span before, Span after) {
-        return Math.max(Math.abs(after.start() - before.start()), Math.abs(after.end() - before.end())) * SIDE < SETTLED;
+        return Math.max(Math.abs(after.start() - before.start()), Math.abs(after.end() - before.end())) * SIDE
+                < SETTLED;
     }
 
     /** Stretches the present spans of the whole to a thumbnail's size. */
@@ -85,7 +86,7 @@ final class Overlay {
         float[] line = new float[SIDE];
         for (int y = 0; y < SIDE; y++) {
             double place = inside(down.place(y, SIDE));
-            int above = (int) place * SIDE;
+            int above = SIDE * (int) place;
             float share = (float) (place - (int) place);
             for (int x = 0; x < SIDE; x++) {
                 int top = whole[above + x] & 0xFF;
@@ -149,7 +150,8 @@ final class Overlay {
                 upwards.add(y, cut[at + SIDE] + cut[at - SIDE] - 2 * c, cutY, partY);
             }
         }
-        return new Fit(product / Math.sqrt(cutEnergy * partEnergy), Math.sqrt(cutEnergy / partEnergy), sideways, upwards);
+        return new Fit(
+                product / Math.sqrt(cutEnergy * partEnergy), Math.sqrt(cutEnergy / partEnergy), sideways, upwards);
     }
 
     /** For one direction, the least-squares evidence on how far each line of pixels is out of place. */

@@ -75,9 +75,11 @@ final class Texture {
 
     /** Shares a pixel among the four nearest cells, so that a small shift makes a small change. */
     private static void vote(float[] counts, int bin, float x, float y) {
-        int at = ((int) y * ACROSS + (int) x) * BINS + bin;
-        float right = x - (int) x;
-        float below = y - (int) y;
+        int column = (int) x;
+        int row = (int) y;
+        int at = (row * ACROSS + column) * BINS + bin;
+        float right = x - column;
+        float below = y - row;
         counts[at] += (1 - right) * (1 - below);
         counts[at + BINS] += right * (1 - below);
         counts[at + ACROSS * BINS] += (1 - right) * below;
