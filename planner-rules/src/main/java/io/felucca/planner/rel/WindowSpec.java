@@ -1,5 +1,6 @@
 package io.felucca.planner.rel;
 
+import java.math.BigInteger;
 import java.util.List;
 import org.apache.calcite.rex.RexNode;
 
@@ -18,7 +19,12 @@ public sealed interface WindowSpec {
     record Unbounded() implements WindowSpec {}
 
     /** {@code [RANGE r SLIDE s]}. */
-    record Periodic(long range, long slide) implements WindowSpec {}
+    record Periodic(long range, long slide) implements WindowSpec {
+        /** The longest time of which both the range and the slide are multiples. */
+        public long pane() {
+            return BigInteger.valueOf(range).gcd(BigInteger.valueOf(slide)).longValue();
+        }
+    }
 
     /** {@code WINDOW (predicate) KEY (keys)}, both over the window's input. There are no keys if KEY is left out. */
     record Predicate(RexNode predicate, List<Integer> keys) implements WindowSpec {}

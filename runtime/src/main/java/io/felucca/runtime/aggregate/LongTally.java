@@ -3,6 +3,7 @@ package io.felucca.runtime.aggregate;
 import io.felucca.api.Type;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The least of a changing multiset of longs. Generated code maps other types, and MAX, onto it. */
@@ -37,6 +38,6 @@ public abstract class LongTally extends Tally {
 
     @Override
     final void restore(@Nullable Object[] row) {
-        add((Long) java.util.Objects.requireNonNull(row[0]));
+        add((Long) Objects.requireNonNull(row[0]));
     }
 }

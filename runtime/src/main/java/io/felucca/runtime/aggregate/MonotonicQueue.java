@@ -1,5 +1,7 @@
 package io.felucca.runtime.aggregate;
 
+import java.util.Arrays;
+
 /**
  * The least of values that leave in the order they entered. It keeps only those with nothing less after them, since no
  * other can ever be the least.
@@ -31,7 +33,7 @@ public final class MonotonicQueue extends LongTally {
 
     private void grow() {
         grew(8L * size);
-        ring = java.util.Arrays.copyOf(values(), size * 2);
+        ring = Arrays.copyOf(values(), size * 2);
         first = 0;
     }
 
@@ -50,7 +52,7 @@ public final class MonotonicQueue extends LongTally {
     @Override
     long[] values() {
         long[] values = new long[size];
-        java.util.Arrays.setAll(values, i -> ring[(first + i) & (ring.length - 1)]);
+        Arrays.setAll(values, i -> ring[(first + i) & (ring.length - 1)]);
         return values;
     }
 }

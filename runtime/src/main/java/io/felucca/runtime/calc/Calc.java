@@ -13,6 +13,7 @@ import io.felucca.runtime.operator.Round;
 import io.felucca.runtime.state.Ints;
 import io.felucca.value.Texts;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +62,7 @@ public final class Calc implements Operator {
     }
 
     private List<Type> typesWhere(Spec spec, boolean isComputed) {
-        return java.util.stream.IntStream.range(0, sources.length)
+        return IntStream.range(0, sources.length)
                 .filter(column -> (sources[column] < 0) == isComputed)
                 .mapToObj(spec.types()::get)
                 .toList();

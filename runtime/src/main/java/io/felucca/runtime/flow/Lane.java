@@ -7,6 +7,7 @@ import io.felucca.value.Footprint;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,8 +95,7 @@ final class Lane {
     }
 
     Event.Committed takeCommit() {
-        Event.Committed commit =
-                java.util.Objects.requireNonNull(entries.getFirst().commit());
+        Event.Committed commit = Objects.requireNonNull(entries.getFirst().commit());
         leaveEntry();
         return commit;
     }

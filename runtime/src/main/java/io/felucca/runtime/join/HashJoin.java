@@ -14,6 +14,7 @@ import io.felucca.runtime.operator.Round;
 import io.felucca.runtime.state.Ints;
 import io.felucca.runtime.state.KeyTable;
 import io.felucca.runtime.state.RowBag;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -165,7 +166,7 @@ public final class HashJoin implements Operator {
         }
         Batch rows = side.rows.toBatch();
         Column[] columns = new Column[rows.width() + 1];
-        java.util.Arrays.setAll(columns, i -> i < rows.width() ? rows.column(i) : matches);
+        Arrays.setAll(columns, i -> i < rows.width() ? rows.column(i) : matches);
         return new Batch(columns, rows.size());
     }
 

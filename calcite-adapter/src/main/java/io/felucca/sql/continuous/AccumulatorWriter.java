@@ -1,0 +1,206 @@
+package io.felucca.sql.continuous;
+
+import io.felucca.api.Field;
+import io.felucca.api.Type;
+import io.felucca.planner.rel.StreamProperties.Retraction;
+import io.felucca.runtime.aggregate.Accumulators;
+import io.felucca.sql.codegen.GeneratedCode;
+import io.felucca.sql.types.Types;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlKind;
+
+/** Writes the accumulators for a list of aggregate calls, choosing each by how its rows leave. Equal ones are shared. */
+final class AccumulatorWriter {
+    private final AccumulatorSource source = new AccumulatorSource();
+    private final List<Field> input;
+    private final Retraction retraction;
+    private final Map<String, Integer> counts = new HashMap<>();
+
+    /** What each sum reads as, by its condition and column. */
+    private final Map<String, Sum> sums = new HashMap<>();
+
+    /** A sum as Java: exactly, in its own type's form, and as a double. */
+    private record Sum(String exact, String asDouble) {}
+
+    private AccumulatorWriter(RelDataType input, Retraction retraction) {
+        this.input = Types.fields(input);
+        this.retraction = retraction;
+    }
+
+    static boolean supports(AggregateCall call, RelDataType input) {
+        if (!call.getCollation().getFieldCollations().isEmpty() || call.distinctKeys != null) {
+            return false;
+        }
+        return switch (call.getAggregation().getKind()) {
+            case MIN, MAX -> true;
+            case COUNT, ARG_MIN, ARG_MAX -> !call.isDistinct();
+            case SUM, AVG -> {
+                Type type = Types.fields(input).get(call.getArgList().get(0)).type();
+                yield !call.isDistinct()
+                        && (type.isInteger() || type.isFloatingPoint() || type.kind() == Type.Kind.DECIMAL);
+            }
+            default -> false;
+        };
+    }
+
+    static GeneratedCode<Accumulators> write(RelDataType input, List<AggregateCall> calls, Retraction retraction) {
+        AccumulatorWriter writer = new AccumulatorWriter(input, retraction);
+        calls.forEach(writer::write);
+        return writer.source.finish();
+    }
+
+    private void write(AggregateCall call) {
+        SqlKind kind = call.getAggregation().getKind();
+        List<Integer> arguments = call.getArgList();
+        boolean byRank = kind == SqlKind.ARG_MIN || kind == SqlKind.ARG_MAX;
+        boolean greatest = kind == SqlKind.MAX || kind == SqlKind.ARG_MAX;
+        String condition = condition(byRank ? arguments.subList(1, 2) : arguments, call.filterArg);
+        int count = count(condition);
+        if (kind == SqlKind.COUNT) {
+            source.primitiveResult(state(count), "false");
+        } else if (kind == SqlKind.SUM || kind == SqlKind.AVG) {
+            sum(condition, count, arguments.get(0), kind == SqlKind.AVG, Types.fromCalcite(call.getType()));
+        } else if (byRank || !type(arguments.get(0)).isPrimitive()) {
+            ranking(condition, arguments.get(arguments.size() - 1), arguments.get(0), greatest);
+        } else {
+            extreme(condition, count, arguments.get(0), greatest);
+        }
+    }
+
+    /** When a row counts: it passes the FILTER, and the arguments are not NULL. */
+    private String condition(List<Integer> arguments, int filter) {
+        List<String> terms = new ArrayList<>();
+        if (filter >= 0) {
+            terms.add(source.value(filter, Type.BOOLEAN) + " != 0");
+        }
+        for (int argument : arguments) {
+            if (input.get(argument).nullable()) {
+                terms.add(source.isPresent(argument, type(argument)));
+            }
+        }
+        return String.join(" && ", terms);
+    }
+
+    /** The offset of the number of rows that meet a condition. */
+    private int count(String condition) {
+        if (condition.isEmpty()) {
+            return 0;
+        }
+        return counts.computeIfAbsent(condition, absent -> {
+            int offset = source.allocate(1);
+            source.update(condition, state(offset) + "++;", state(offset) + "--;");
+            source.mergeCount(offset);
+            return offset;
+        });
+    }
+
+    private void sum(String condition, int count, int column, boolean average, Type result) {
+        Type type = type(column);
+        Sum sum = sums.computeIfAbsent(
+                condition + " of " + column,
+                absent -> type.isInteger()
+                        ? integerSum(condition, column)
+                        : type.isFloatingPoint() ? floatingSum(condition, column) : decimalSum(condition, column));
+        String none = state(count) + " == 0";
+        if (!type.isPrimitive()) {
+            String method = average ? ".average(" + state(count) + ", " : ".total(";
+            source.objectResult(none + " ? null : " + sum.exact() + method + source.constant(result) + ")");
+        } else {
+            source.primitiveResult(
+                    average ? "Column.bits(" + sum.asDouble() + " / " + state(count) + ")" : sum.exact(), none);
+        }
+    }
+
+    private Sum integerSum(String condition, int column) {
+        int offset = source.allocate(2);
+        String place = "state, at + " + offset;
+        String arguments = "(" + place + ", " + source.value(column, type(column)) + ");";
+        source.update(condition, "IntegerSums.add" + arguments, "IntegerSums.remove" + arguments);
+        source.merge("IntegerSums.merge(" + place + ", other, otherAt + " + offset + ");");
+        return new Sum("IntegerSums.total(" + place + ")", "IntegerSums.approximate(" + place + ")");
+    }
+
+    private Sum floatingSum(String condition, int column) {
+        int offset = source.allocate(2);
+        int tally = source.allocateTally("new WideSum(meter)");
+        String place = "state, at + " + offset + ", tallies, tallyAt + " + tally;
+        String add = "FloatingSums.add(" + place + ", meter, Double.longBitsToDouble("
+                + source.value(column, type(column)) + "), ";
+        source.update(condition, add + "1);", add + "-1);");
+        source.merge("FloatingSums.merge(" + place + ", meter, other, otherAt + " + offset + ", " + otherTally(tally)
+                + ");");
+        String total = "FloatingSums.total(" + place + ")";
+        return new Sum("Column.bits(" + total + ")", total);
+    }
+
+    private Sum decimalSum(String condition, int column) {
+        int place = source.allocateTally("new DecimalSum(meter)");
+        String sum = tally("DecimalSum", place);
+        String value = source.value(column, type(column));
+        source.update(condition, sum + ".add(" + value + ");", sum + ".remove(" + value + ");");
+        mergeTally("DecimalSum", place);
+        return new Sum(sum, sum);
+    }
+
+    /** MIN or MAX of a primitive type, as the least of longs that sort the right way. */
+    private void extreme(String condition, int count, int column, boolean greatest) {
+        boolean floating = type(column).isFloatingPoint();
+        String raw = source.value(column, type(column));
+        String value = (greatest ? "~" : "") + (floating ? "LongTally.sortable(" + raw + ")" : raw);
+        String least;
+        if (retraction == Retraction.NEVER) {
+            int offset = source.allocate(1);
+            least = state(offset);
+            source.update(condition, keepLeast(state(count) + " == 1", value, least), "");
+            source.merge("if (other[otherAt + " + count + "] > 0) "
+                    + keepLeast(state(count) + " == 0", "other[otherAt + " + offset + "]", least));
+        } else {
+            String holder = retraction == Retraction.IN_ORDER ? "MonotonicQueue" : "LazyHeap";
+            String tally = tally(holder, source.allocateTally("new " + holder + "(meter)"));
+            source.update(condition, tally + ".add(" + value + ");", tally + ".remove(" + value + ");");
+            least = tally + ".least()";
+        }
+        String found = (greatest ? "~" : "") + least;
+        source.primitiveResult(floating ? "LongTally.sortable(" + found + ")" : found, state(count) + " == 0");
+    }
+
+    private static String keepLeast(String isFirst, String value, String least) {
+        return least + " = " + isFirst + " ? " + value + " : Math.min(" + least + ", " + value + ");";
+    }
+
+    private void ranking(String condition, int rank, int value, boolean greatest) {
+        int place = source.allocateTally("new Ranking(meter, " + source.constant(type(rank)) + ", "
+                + source.constant(type(value)) + ", " + greatest + ", " + (retraction != Retraction.NEVER) + ")");
+        String ranking = tally("Ranking", place);
+        String arguments = "(" + source.boxedValue(rank) + ", " + source.boxedValue(value) + ");";
+        source.update(condition, ranking + ".add" + arguments, ranking + ".remove" + arguments);
+        mergeTally("Ranking", place);
+        source.objectResult(ranking + ".best()");
+    }
+
+    private void mergeTally(String holder, int place) {
+        source.merge("if (" + otherTally(place) + " != null) " + tally(holder, place) + ".merge((" + holder + ") "
+                + otherTally(place) + ");");
+    }
+
+    private Type type(int column) {
+        return input.get(column).type();
+    }
+
+    private static String state(int offset) {
+        return "state[at + " + offset + "]";
+    }
+
+    private static String tally(String holder, int place) {
+        return "((" + holder + ") tally(tallyAt + " + place + "))";
+    }
+
+    private static String otherTally(int place) {
+        return "otherTallies[otherTallyAt + " + place + "]";
+    }
+}

@@ -1,0 +1,49 @@
+package io.felucca.sql.continuous;
+
+import io.felucca.sql.codegen.Expressions;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+
+/** A filter and then a projection, both over one input, which run as one operator. */
+record Calculations(RelNode input, RexNode condition, List<RexNode> projects) {
+    /** A projection with the filter below it, or either alone. */
+    static Calculations of(RelNode top) {
+        RelNode below = top instanceof Project ? top.getInput(0) : top;
+        List<RexNode> projects = top instanceof Project project ? project.getProjects() : columnsOf(top);
+        return below instanceof Filter filter
+                ? new Calculations(filter.getInput(), filter.getCondition(), projects)
+                : new Calculations(below, top.getCluster().getRexBuilder().makeLiteral(true), projects);
+    }
+
+    /** The input's columns, and then one more. */
+    static Calculations appending(RelNode input, RexNode expression) {
+        List<RexNode> projects = new ArrayList<>(columnsOf(input));
+        projects.add(expression);
+        return new Calculations(input, input.getCluster().getRexBuilder().makeLiteral(true), projects);
+    }
+
+    private static List<RexNode> columnsOf(RelNode rel) {
+        return rel.getCluster().getRexBuilder().identityProjects(rel.getRowType());
+    }
+
+    /** Whether it keeps every row and computes nothing. */
+    boolean onlyPicks() {
+        return condition.isAlwaysTrue() && projects.stream().allMatch(RexInputRef.class::isInstance);
+    }
+
+    /** The columns that it picks, if that is all it does. */
+    List<Integer> picks() {
+        return projects.stream()
+                .map(column -> ((RexInputRef) column).getIndex())
+                .toList();
+    }
+
+    boolean isDeterministic() {
+        return Expressions.isDeterministic(condition) && projects.stream().allMatch(Expressions::isDeterministic);
+    }
+}

@@ -1,0 +1,26 @@
+package io.felucca.sql.continuous;
+
+import io.felucca.api.Field;
+import io.felucca.runtime.flow.Plan;
+import io.felucca.session.Relation;
+import java.util.List;
+
+/**
+ * A planned continuous query, which can be run many times.
+ *
+ * @param streams the live streams, by their numbers in the plan
+ * @param tables by their numbers in the plan: tables, and streams whose history is read as a table that never changes.
+ *     A history's rows have ROWTIME as one more column.
+ * @param fields the result's columns, without {@code _op} and {@code _time}
+ * @param explanation what EXPLAIN prints
+ * @param code what EXPLAIN CODE prints
+ */
+public record ContinuousPlan(
+        Plan plan,
+        List<Relation> streams,
+        List<Relation> tables,
+        List<Field> fields,
+        boolean keyed,
+        List<Integer> keyColumns,
+        String explanation,
+        String code) {}

@@ -1,0 +1,190 @@
+package io.felucca.sql.continuous;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.planner.function.ClockFunctions;
+import io.felucca.planner.rel.LookupJoin;
+import io.felucca.planner.rel.PaneAggregate;
+import io.felucca.planner.rel.StreamProperties;
+import io.felucca.planner.rel.StreamScan;
+import io.felucca.planner.rel.StreamWindow;
+import io.felucca.planner.rel.WindowSpec;
+import io.felucca.session.Relation;
+import io.felucca.sql.analyze.Landmarks;
+import io.felucca.sql.codegen.Expressions;
+import io.felucca.sql.parse.Position;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.core.Uncollect;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/** What a continuous query may not do, and what to tell its author. */
+final class Refusals {
+    private final Landmarks landmarks;
+
+    Refusals(Landmarks landmarks) {
+        this.landmarks = landmarks;
+    }
+
+    /** Checks that every operator and expression can run continuously. */
+    void checkAsWritten(RelNode answer) {
+        for (RelNode rel : StreamProperties.find(answer, RelNode.class)) {
+            expressions(rel).forEach(expression -> check(expression, false));
+            if (rel instanceof Aggregate aggregate) {
+                check(aggregate);
+            } else if (rel instanceof TableScan scan) {
+                Relation table = PlanCompiler.relation(scan);
+                if (table.kind() == Relation.Kind.SYSTEM_TABLE) {
+                    throw unsupported(landmarks.join(), "reading " + table.displayName());
+                }
+            } else if (rel instanceof Join join) {
+                if (!List.of(JoinRelType.INNER, JoinRelType.LEFT, JoinRelType.RIGHT, JoinRelType.FULL)
+                        .contains(join.getJoinType())) {
+                    throw unsupported(landmarks.join(), "a join of type " + join.getJoinType());
+                }
+            } else if (!(rel instanceof Project
+                    || rel instanceof Filter
+                    || rel instanceof StreamWindow
+                    || rel instanceof StreamScan)) {
+                throw unsupported(landmarks.start(), nameOf(rel));
+            }
+        }
+    }
+
+    private static String nameOf(RelNode rel) {
+        if (rel instanceof SetOp operation) {
+            return operation.kind.sql;
+        } else if (rel instanceof Sort) {
+            return "ORDER BY or LIMIT in a subquery";
+        } else if (rel instanceof Correlate || rel instanceof Uncollect) {
+            return "LATERAL or UNNEST";
+        }
+        return rel instanceof Values ? "VALUES, or a SELECT with no FROM," : "this kind of FROM item";
+    }
+
+    private void check(Aggregate aggregate) {
+        if (aggregate.getGroupType() != Aggregate.Group.SIMPLE) {
+            throw unsupported(landmarks.start(), "ROLLUP, CUBE or GROUPING SETS");
+        }
+        for (AggregateCall call : aggregate.getAggCallList()) {
+            String name = call.getAggregation().getName();
+            if (!AccumulatorWriter.supports(call, aggregate.getInput().getRowType())) {
+                throw unsupported(landmarks.call(name), name + (call.isDistinct() ? "(DISTINCT ...)" : ""));
+            }
+        }
+    }
+
+    private void check(RexNode expression, boolean inPredicate) {
+        if (expression instanceof RexSubQuery) {
+            throw unsupported(landmarks.start(), "a subquery outside FROM");
+        } else if (expression instanceof RexOver over) {
+            throw unsupported(landmarks.call(over.getOperator().getName()), "OVER");
+        } else if (expression instanceof RexCall call) {
+            if (inPredicate && call.getOperator().equals(ClockFunctions.NOW)) {
+                throw unsupported(landmarks.call("NOW"), "comparing with NOW()");
+            }
+            boolean predicate = inPredicate || call.getType().getSqlTypeName() == SqlTypeName.BOOLEAN;
+            call.getOperands().forEach(operand -> check(operand, predicate));
+        }
+    }
+
+    /** Checks the joins that are left once lookups have been found. */
+    void checkJoins(RelNode answer) {
+        for (Join join : StreamProperties.find(answer, Join.class)) {
+            if (!Expressions.isDeterministic(join.getCondition())) {
+                throw unsupported(
+                        landmarks.join(), "a changing function, such as RAND(), in an outer join's condition");
+            }
+            List<RelNode> unbounded = join.getInputs().stream()
+                    .filter(StreamProperties::hasNoWindow)
+                    .toList();
+            if (join instanceof LookupJoin || unbounded.isEmpty()) {
+                continue;
+            }
+            String stream = streamOf(unbounded.get(0));
+            if (!join.getInputs().stream().allMatch(StreamProperties::readsStream)) {
+                throw landmarks
+                        .join()
+                        .error(
+                                SqlState.BAD_SQL,
+                                "to tell which of a table's rows have no match, this join would keep every row of "
+                                        + stream + " forever. Give it a window, as in " + stream
+                                        + " [RANGE 1 MINUTE].");
+            }
+            throw withoutWindow(streamOf(join.getLeft()), streamOf(join.getRight()), stream, unbounded.size() == 2);
+        }
+    }
+
+    private FeluccaException withoutWindow(String left, String right, String unbounded, boolean both) {
+        return landmarks
+                .join()
+                .error(
+                        SqlState.BAD_SQL,
+                        "joining streams " + left + " and " + right + " with no window"
+                                + (both ? "" : " on " + unbounded)
+                                + " would keep every row forever. Give each a window, as in " + unbounded
+                                + " [RANGE 1 MINUTE], or bound the times: " + right + ".ROWTIME BETWEEN " + left
+                                + ".ROWTIME AND " + left + ".ROWTIME + INTERVAL '1' MINUTE.");
+    }
+
+    private static String streamOf(RelNode rel) {
+        return StreamProperties.find(rel, StreamScan.class).get(0).stream().name();
+    }
+
+    /** Checks that the rules found a report for every WINDOW_START() and WINDOW_END(). */
+    void checkBounds(RelNode result) {
+        for (RelNode rel : StreamProperties.find(result, RelNode.class)) {
+            for (SqlOperator bound : List.of(ClockFunctions.WINDOW_START, ClockFunctions.WINDOW_END)) {
+                if (expressions(rel).stream().anyMatch(each -> RexUtil.findOperatorCall(bound, each) != null)) {
+                    throw landmarks
+                            .call(bound.getName())
+                            .error(
+                                    SqlState.BAD_SQL,
+                                    bound.getName()
+                                            + "() gives a bound of a periodic report. It needs a plain SELECT or"
+                                            + " RSTREAM whose windows all have a SLIDE and the same RANGE, and stands in the"
+                                            + " outermost select list, HAVING or ORDER BY. There is no need to group by it.");
+                }
+            }
+        }
+    }
+
+    private static List<RexNode> expressions(RelNode rel) {
+        if (rel instanceof Project project) {
+            return project.getProjects();
+        } else if (rel instanceof Filter filter) {
+            return List.of(filter.getCondition());
+        } else if (rel instanceof Join join) {
+            return List.of(join.getCondition());
+        } else if (rel instanceof StreamWindow window && window.spec() instanceof WindowSpec.Predicate spec) {
+            return List.of(spec.predicate());
+        } else if (rel instanceof PaneAggregate panes) {
+            List<RexNode> all = new ArrayList<>(panes.work().projects());
+            all.add(panes.work().condition());
+            return all;
+        }
+        return List.of();
+    }
+
+    private static FeluccaException unsupported(Position position, String what) {
+        return position.error(SqlState.UNSUPPORTED, what + " is not supported in a continuous query");
+    }
+}

@@ -1,0 +1,31 @@
+package io.felucca.planner.rel;
+
+import java.util.List;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.SingleRel;
+
+/** Tables as they were at the last boundary of some periodic windows. */
+public final class AsOfBoundary extends SingleRel {
+    private final List<WindowSpec.Periodic> windows;
+
+    public AsOfBoundary(RelNode tables, List<WindowSpec.Periodic> windows) {
+        super(tables.getCluster(), tables.getTraitSet(), tables);
+        this.windows = windows;
+    }
+
+    public List<WindowSpec.Periodic> windows() {
+        return windows;
+    }
+
+    @Override
+    public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
+        return new AsOfBoundary(sole(inputs), windows);
+    }
+
+    @Override
+    public RelWriter explainTerms(RelWriter writer) {
+        return super.explainTerms(writer).item("windows", windows);
+    }
+}

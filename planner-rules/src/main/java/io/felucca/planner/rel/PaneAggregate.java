@@ -1,0 +1,55 @@
+package io.felucca.planner.rel;
+
+import java.util.List;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.SingleRel;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** A periodic window, a filter, a projection and an aggregate in one, which reports at each boundary and keeps no rows. */
+public final class PaneAggregate extends SingleRel {
+    /**
+     * What is computed.
+     *
+     * @param condition over the input
+     * @param projects over the input, with the row type {@code projected}, to which the keys and calls refer
+     */
+    public record Work(
+            WindowSpec.Periodic window,
+            RexNode condition,
+            List<RexNode> projects,
+            RelDataType projected,
+            ImmutableBitSet keys,
+            List<AggregateCall> calls) {}
+
+    private final Work work;
+
+    public PaneAggregate(RelNode rows, Work work, RelDataType rowType) {
+        super(rows.getCluster(), rows.getTraitSet(), rows);
+        this.work = work;
+        this.rowType = rowType;
+    }
+
+    public Work work() {
+        return work;
+    }
+
+    @Override
+    public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
+        return new PaneAggregate(sole(inputs), work, getRowType());
+    }
+
+    @Override
+    public RelWriter explainTerms(RelWriter writer) {
+        return super.explainTerms(writer)
+                .item("window", work.window())
+                .itemIf("condition", work.condition(), !work.condition().isAlwaysTrue())
+                .item("projects", work.projects())
+                .item("group", work.keys())
+                .item("calls", work.calls());
+    }
+}

@@ -1,0 +1,103 @@
+package io.felucca.planner.rel;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexInputRef;
+
+/** What the planner can tell about the changes that a tree gives. */
+public final class StreamProperties {
+    /** How rows leave. */
+    public enum Retraction {
+        NEVER,
+        /** In the order they entered. */
+        IN_ORDER,
+        ANY_ORDER
+    }
+
+    private StreamProperties() {}
+
+    public static Retraction retraction(RelNode tree) {
+        RelNode rel = tree.stripped();
+        if (rel instanceof StreamScan
+                || rel instanceof LookupJoin
+                || rel instanceof Report
+                || rel instanceof PaneAggregate) {
+            return Retraction.NEVER;
+        } else if (rel instanceof StreamWindow window) {
+            return window.spec() instanceof WindowSpec.Unbounded
+                    ? Retraction.NEVER
+                    : window.spec() instanceof WindowSpec.Predicate ? Retraction.ANY_ORDER : Retraction.IN_ORDER;
+        } else if (rel instanceof Project || rel instanceof Filter || rel instanceof Sort) {
+            return retraction(rel.getInput(0));
+        }
+        return Retraction.ANY_ORDER;
+    }
+
+    public static boolean isInsertOnly(RelNode rel) {
+        return retraction(rel) == Retraction.NEVER;
+    }
+
+    /** Every node of a class in a tree, from the top down and from left to right. */
+    public static <T extends RelNode> List<T> find(RelNode tree, Class<T> type) {
+        RelNode rel = tree.stripped();
+        List<T> found = new ArrayList<>();
+        if (type.isInstance(rel)) {
+            found.add(type.cast(rel));
+        }
+        rel.getInputs().forEach(input -> found.addAll(find(input, type)));
+        return found;
+    }
+
+    public static boolean readsStream(RelNode rel) {
+        return !find(rel, StreamScan.class).isEmpty();
+    }
+
+    /** The first node from the top that is not a filter or a projection. */
+    public static RelNode belowCalculations(RelNode tree) {
+        RelNode rel = tree.stripped();
+        return rel instanceof Project || rel instanceof Filter ? belowCalculations(rel.getInput(0)) : rel;
+    }
+
+    /** Whether these are a stream's rows with no window, perhaps filtered, projected and joined to tables. */
+    public static boolean hasNoWindow(RelNode tree) {
+        RelNode rel = belowCalculations(tree);
+        return rel instanceof StreamScan || rel instanceof LookupJoin;
+    }
+
+    /** A tree's windows if every stream in it has a periodic one; else none. */
+    public static List<WindowSpec.Periodic> periodicWindows(RelNode rel) {
+        List<WindowSpec.Periodic> windows = find(rel, StreamWindow.class).stream()
+                .map(StreamWindow::spec)
+                .filter(WindowSpec.Periodic.class::isInstance)
+                .map(WindowSpec.Periodic.class::cast)
+                .toList();
+        return windows.size() == find(rel, StreamScan.class).size() ? windows : List.of();
+    }
+
+    /** The key columns of a keyed answer. The language defines these on the query as it was written. */
+    public static Optional<List<Integer>> keys(RelNode rel) {
+        if (rel instanceof Aggregate aggregate) {
+            return Optional.of(
+                    IntStream.range(0, aggregate.getGroupCount()).boxed().toList());
+        } else if (rel instanceof StreamWindow window && window.spec() instanceof WindowSpec.Predicate spec) {
+            return Optional.of(spec.keys()).filter(keys -> !keys.isEmpty());
+        } else if (rel instanceof Filter filter) {
+            return keys(filter.getInput());
+        } else if (rel instanceof Project project) {
+            List<Integer> sources = project.getProjects().stream()
+                    .map(expression -> expression instanceof RexInputRef column ? column.getIndex() : -1)
+                    .toList();
+            return keys(project.getInput())
+                    .filter(sources::containsAll)
+                    .map(keys -> keys.stream().map(sources::indexOf).toList());
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,69 @@
+package io.felucca.planner.rule;
+
+import io.felucca.planner.rel.PaneAggregate;
+import io.felucca.planner.rel.Report;
+import io.felucca.planner.rel.StreamWindow;
+import io.felucca.planner.rel.WindowSpec;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.tools.RelBuilder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reports a periodic window's aggregates from partial ones, keeping no rows. Each report merges all its panes, so a
+ * window of very many is better off adding and removing rows.
+ *
+ * <pre>
+ * Report(at boundaries)
+ *   Aggregate
+ *     Project                 PaneAggregate
+ *       Filter          =>      s
+ *         Window(periodic)
+ *           s
+ * </pre>
+ */
+final class AggregateInPanes extends Rewrite<Report> {
+    private static final int MOST_PANES = 64;
+
+    AggregateInPanes() {
+        super(Report.class, "AggregateInPanes");
+    }
+
+    @Override
+    @Nullable
+    RelNode rewrite(Report report, RelBuilder builder) {
+        if (report.kind() != Report.Kind.AT_BOUNDARIES
+                || !(report.getInput().stripped() instanceof Aggregate aggregate)) {
+            return null;
+        }
+        RelNode input = aggregate.getInput().stripped();
+        List<RexNode> projects = builder.getRexBuilder().identityProjects(input.getRowType());
+        RexNode condition = builder.literal(true);
+        if (input instanceof Project project) {
+            projects = project.getProjects();
+            input = project.getInput().stripped();
+        }
+        if (input instanceof Filter filter) {
+            condition = filter.getCondition();
+            input = filter.getInput().stripped();
+        }
+        if (!(input instanceof StreamWindow window
+                && window.spec() instanceof WindowSpec.Periodic periodic
+                && periodic.slide() <= periodic.range()
+                && periodic.range() / periodic.pane() <= MOST_PANES)) {
+            return null;
+        }
+        PaneAggregate.Work work = new PaneAggregate.Work(
+                periodic,
+                condition,
+                projects,
+                aggregate.getInput().getRowType(),
+                aggregate.getGroupSet(),
+                aggregate.getAggCallList());
+        return new PaneAggregate(window.getInput(), work, aggregate.getRowType());
+    }
+}

@@ -1,0 +1,105 @@
+package io.felucca.planner.rule;
+
+import io.felucca.planner.rel.StreamWindow;
+import io.felucca.planner.rel.WindowSpec;
+import java.util.List;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.mapping.Mappings;
+
+/**
+ * Narrows every node to the columns that are read above it, so that windows and joins hold no others. It is one pass
+ * from the top, since what a node needs depends on all that is above it.
+ *
+ * <pre>
+ * Project(a)             Project(a)
+ *   Window         =>      Window
+ *     s(a, b, c)             Project(a)
+ *                              s(a, b, c)
+ * </pre>
+ */
+final class ColumnPruning {
+    private ColumnPruning() {}
+
+    static RelNode apply(RelNode rel) {
+        return narrow(rel, ImmutableBitSet.range(Rexes.width(rel)));
+    }
+
+    /** A tree with just the used columns of this one, in their order. */
+    private static RelNode narrow(RelNode rel, ImmutableBitSet used) {
+        if (rel instanceof Project project) {
+            List<RexNode> kept = pick(project.getProjects(), used);
+            ImmutableBitSet needed = RelOptUtil.InputFinder.bits(kept, null);
+            return Rexes.project(
+                    narrow(project.getInput(), needed),
+                    kept.stream()
+                            .map(each -> Rexes.renumber(each, needed::indexOf))
+                            .toList(),
+                    pick(project.getRowType().getFieldNames(), used));
+        } else if (rel instanceof Filter filter) {
+            ImmutableBitSet needed = used.union(Rexes.columnsOf(filter.getCondition()));
+            RexNode condition = Rexes.renumber(filter.getCondition(), needed::indexOf);
+            return select(Rexes.filter(narrow(filter.getInput(), needed), List.of(condition)), needed, used);
+        } else if (rel instanceof StreamWindow window) {
+            return narrow(window, used);
+        } else if (rel instanceof Join join) {
+            return narrow(join, used);
+        }
+        RelNode whole = rel instanceof Aggregate aggregate ? narrowInput(aggregate) : rel;
+        return Rexes.select(whole, used.asList());
+    }
+
+    private static RelNode narrow(StreamWindow window, ImmutableBitSet used) {
+        if (!(window.spec() instanceof WindowSpec.Predicate spec)) {
+            return new StreamWindow(narrow(window.getInput(), used), window.spec());
+        }
+        ImmutableBitSet needed = used.union(Rexes.columnsOf(spec.predicate())).union(ImmutableBitSet.of(spec.keys()));
+        WindowSpec narrowed = new WindowSpec.Predicate(
+                Rexes.renumber(spec.predicate(), needed::indexOf),
+                spec.keys().stream().map(needed::indexOf).toList());
+        return select(new StreamWindow(narrow(window.getInput(), needed), narrowed), needed, used);
+    }
+
+    private static RelNode narrow(Join join, ImmutableBitSet used) {
+        int leftWidth = Rexes.width(join.getLeft());
+        ImmutableBitSet needed = used.union(Rexes.columnsOf(join.getCondition()));
+        ImmutableBitSet onLeft = needed.intersect(ImmutableBitSet.range(leftWidth));
+        RelNode narrowed = join.copy(
+                join.getTraitSet(),
+                Rexes.renumber(join.getCondition(), needed::indexOf),
+                narrow(join.getLeft(), onLeft),
+                narrow(join.getRight(), needed.except(onLeft).shift(-leftWidth)),
+                join.getJoinType(),
+                false);
+        return select(narrowed, needed, used);
+    }
+
+    private static RelNode narrowInput(Aggregate aggregate) {
+        ImmutableBitSet needed = ImmutableBitSet.of(RelOptUtil.getAllFields(aggregate));
+        Mappings.TargetMapping places = Mappings.target(needed.asList(), Rexes.width(aggregate.getInput()));
+        List<AggregateCall> calls = aggregate.getAggCallList().stream()
+                .map(call -> call.transform(places))
+                .toList();
+        return aggregate.copy(
+                aggregate.getTraitSet(),
+                narrow(aggregate.getInput(), needed),
+                aggregate.getGroupSet().permute(places),
+                null,
+                calls);
+    }
+
+    private static RelNode select(RelNode rel, ImmutableBitSet has, ImmutableBitSet used) {
+        return Rexes.select(rel, used.asList().stream().map(has::indexOf).toList());
+    }
+
+    private static <T> List<T> pick(List<T> all, ImmutableBitSet used) {
+        return used.asList().stream().map(all::get).toList();
+    }
+}

@@ -1,0 +1,78 @@
+package io.felucca.planner.rule;
+
+import io.felucca.planner.rel.StreamProperties;
+import io.felucca.planner.rel.StreamScan;
+import io.felucca.planner.rel.WindowSpec;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.calcite.plan.RelOptCostImpl;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.hep.HepMatchOrder;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rex.RexNode;
+
+/** The order in which the rules run. */
+public final class Rewrites {
+    private Rewrites() {}
+
+    /**
+     * Rewrites the tree that computes a query's answer, keeping its columns.
+     *
+     * @param deterministic whether an expression gives equal values for equal rows throughout a run
+     */
+    public static RelNode ofAnswer(RelNode answer, Predicate<RexNode> deterministic) {
+        boolean joinsStreams = StreamProperties.find(answer, StreamScan.class).size() > 1;
+        List<RelOptRule> pushDown = List.of(
+                new KeylessWindowToFilter(),
+                new MergeFilters(),
+                new MergeProjects(),
+                new FilterBelowProject(),
+                new FilterIntoJoin(deterministic),
+                new ConditionIntoInputs(deterministic),
+                new CalculateBelowWindow());
+        RelNode rel = run(answer, pushDown);
+        // Each reordering leaves conditions to be pushed down before the next can be judged.
+        for (int joins = StreamProperties.find(rel, Join.class).size(); joins > 1; joins--) {
+            rel = run(runOnce(rel, new AvoidCrossJoin()), pushDown);
+        }
+        rel = run(rel, List.of(new JoinToLookup(joinsStreams), new CalculateBelowWindow()));
+        rel = ColumnPruning.apply(run(rel, List.of(new ComputeJoinKeys())));
+        rel = run(rel, List.of(new MergeProjects(), new CalculateBelowWindow()));
+        return run(rel, List.of(new TablesAsOfBoundary()));
+    }
+
+    /** Rewrites an answer together with the nodes that say how it is reported. */
+    public static RelNode ofResult(RelNode result) {
+        List<Long> ranges = StreamProperties.periodicWindows(result).stream()
+                .map(WindowSpec.Periodic::range)
+                .distinct()
+                .toList();
+        RelNode rel =
+                run(result, List.of(new ReportBelowCalculation(), new DropUnreadWindow(), new AggregateInPanes()));
+        return run(rel, List.of(new BoundsFromClock(ranges), new MergeProjects()));
+    }
+
+    /** Applies rules until none changes anything. */
+    static RelNode run(RelNode rel, List<RelOptRule> rules) {
+        return run(rel, rules, HepProgram.MATCH_UNTIL_FIXPOINT);
+    }
+
+    private static RelNode runOnce(RelNode rel, RelOptRule rule) {
+        return run(rel, List.of(rule), 1);
+    }
+
+    private static RelNode run(RelNode rel, List<RelOptRule> rules, int mostMatches) {
+        HepProgram program = HepProgram.builder()
+                .addMatchOrder(HepMatchOrder.TOP_DOWN)
+                .addMatchLimit(mostMatches)
+                .addRuleCollection(rules)
+                .build();
+        // Equal subtrees stay apart: each may hold a changing function, or be rewritten for its own parent.
+        HepPlanner planner = new HepPlanner(program, null, true, null, RelOptCostImpl.FACTORY);
+        planner.setRoot(rel);
+        return planner.findBestExp();
+    }
+}
