@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * it happens under the lock that orders events; writers call {@link #awaitRoom} before they take that lock.
  */
 public final class Inbox {
+    /** The mark of an inbox whose events have all been processed. */
+    public static final long REACHED = 0;
+
     private static final long FULL_BYTES = 4 << 20;
     private static final long EVENT_BYTES = 128;
     private static final int SMALL_ROWS = 128;
@@ -85,10 +88,10 @@ public final class Inbox {
         await(() -> !full, check);
     }
 
-    /** Names the events added so far, for {@link #awaitProcessed}. The taker must be signalled afterwards. */
+    /** Names the events added so far, for {@link #awaitProcessed}. Unless it is reached, signal the taker. */
     public synchronized long mark() {
         awaited = added;
-        return added;
+        return closed || finished == added ? REACHED : added;
     }
 
     /** Waits until the events up to a mark have been processed, or never will be. */

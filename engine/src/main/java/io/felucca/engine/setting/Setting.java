@@ -1,0 +1,177 @@
+package io.felucca.engine.setting;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.sql.catalog.Suggestions;
+import io.felucca.storage.log.Retention;
+import io.felucca.value.Texts;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * One setting.
+ *
+ * @param standard the default, as it would be written
+ */
+public record Setting<T>(String name, Scope scope, String standard, Function<String, T> parser, String description) {
+    /** What a setting applies to. All can be URL options. */
+    public enum Scope {
+        /** Fixed when the database opens. */
+        DATABASE,
+        /** Each statement. It can be SET, or follow a query as OPTIONS. */
+        STATEMENT,
+        /** A stream, when it is created. It stands in WITH, or is SET for the streams that a connection creates. */
+        STREAM
+    }
+
+    public static final Setting<String> STORE = new Setting<>(
+            "store",
+            Scope.DATABASE,
+            "h2",
+            text -> Quantities.either(text, "h2", "derby") ? "derby" : "h2",
+            "Where tables live: h2 or derby.");
+    public static final Setting<Boolean> RETRACT = choice(
+            "changelog", "upsert", "retract", "How a keyed result reports a changed row: as u, or as - and then +.");
+    public static final Setting<Boolean> SKIP_ERRORS = choice(
+            "on_error", "fail", "skip", "Whether a failing expression fails a continuous query or diverts its row.");
+    public static final Setting<Boolean> BACKPRESSURE = choice(
+            "backpressure",
+            "false",
+            "true",
+            "Whether a reader that is behind makes writers wait, in place of spilling.");
+    public static final Setting<Long> MAX_BACKLOG =
+            size("max_backlog", "1 GB", "The most unread results of one query.");
+    public static final Setting<Long> MAX_STATE = size(
+            "max_state",
+            Runtime.getRuntime().maxMemory() / (4 << 20) + " MB",
+            "The most memory for one query's state. The default is a quarter of the heap.");
+    public static final Setting<Long> MAX_VALUE_SIZE = size("max_value_size", "64 MB", "The largest value.");
+    public static final Setting<Long> MAX_IMAGE_PIXELS = new Setting<>(
+            "max_image_pixels", Scope.STATEMENT, "100 megapixels", Quantities::pixels, "The largest image.");
+    public static final Setting<Long> MAX_SQL_LENGTH = size("max_sql_length", "1 MB", "The longest statement.");
+    public static final Setting<Integer> MAX_SQL_DEPTH = new Setting<>(
+            "max_sql_depth", Scope.STATEMENT, "200", Quantities::levels, "How deeply a statement may nest.");
+    public static final Setting<AllowedPaths> ALLOWED_PATHS = new Setting<>(
+            "allowed_paths",
+            Scope.STATEMENT,
+            "any",
+            AllowedPaths::parse,
+            "The folders that SQL may name, separated by commas. SQL cannot add to those that the URL gives.");
+    public static final Setting<Boolean> DIVERT_LATE = new Setting<>(
+            "late",
+            Scope.STREAM,
+            "fail",
+            Setting::divertsLate,
+            "Whether a late row fails its statement or is diverted. Streams with a connector divert by default.");
+    public static final Setting<Long> IDLE_TIMEOUT =
+            duration("idle_timeout", "off", 1, "How long a silent stream holds back the others in a query.");
+    public static final Setting<Long> HEARTBEAT =
+            duration("heartbeat", "off", 1, "How often the watermark follows the wall clock, less the delay.");
+    public static final Setting<Long> MAX_AHEAD =
+            duration("max_ahead", "1 hour", 0, "How far a row's time may be ahead of the wall clock.");
+    public static final Setting<Retention> RETENTION = new Setting<>(
+            "retention",
+            Scope.STREAM,
+            "default",
+            Quantities::retention,
+            "The past that [HISTORY] can read. The default is the last 10000 rows, and at most 16 MB.");
+
+    public static final List<Setting<?>> ALL = List.of(
+            STORE,
+            RETRACT,
+            SKIP_ERRORS,
+            BACKPRESSURE,
+            MAX_BACKLOG,
+            MAX_STATE,
+            MAX_VALUE_SIZE,
+            MAX_IMAGE_PIXELS,
+            MAX_SQL_LENGTH,
+            MAX_SQL_DEPTH,
+            ALLOWED_PATHS,
+            DIVERT_LATE,
+            IDLE_TIMEOUT,
+            HEARTBEAT,
+            MAX_AHEAD,
+            RETENTION);
+
+    /** Names that the language reserves for features that this release does not have. */
+    private static final Set<String> UNSUPPORTED = Set.of(
+            "expected_rate",
+            "index",
+            "keep",
+            "latency",
+            "latency_utility",
+            "loss_utility",
+            "min_output_rate",
+            "min_quality",
+            "min_rate",
+            "priority",
+            "shed",
+            "start",
+            "state_ttl",
+            "streams",
+            "sync",
+            "tentative",
+            "toolbox",
+            "value_utility");
+
+    public static List<String> names() {
+        return ALL.stream().map(Setting::name).toList();
+    }
+
+    /**
+     * The setting with a lower-case name.
+     *
+     * @param suggestions the keys that would be valid where this one stands
+     */
+    public static Setting<?> named(String key, Collection<String> suggestions) {
+        for (Setting<?> setting : ALL) {
+            if (setting.name.equals(key)) {
+                return setting;
+            }
+        }
+        if (UNSUPPORTED.contains(key)) {
+            throw new FeluccaException(SqlState.UNSUPPORTED, "the setting " + key + " is not supported yet");
+        }
+        String nearest = Suggestions.didYouMean(key, suggestions);
+        throw new FeluccaException(
+                SqlState.NOT_FOUND,
+                "there is no option " + Texts.quote(key) + "."
+                        + (nearest.isEmpty() ? " The options are " + String.join(", ", suggestions) + "." : nearest));
+    }
+
+    T parse(String text) {
+        try {
+            return parser.apply(text);
+        } catch (FeluccaException e) {
+            if (e.state() != SqlState.BAD_OPTION) {
+                throw e;
+            }
+            throw new FeluccaException(
+                    SqlState.BAD_OPTION, name + " cannot be " + Texts.quote(text) + ": it takes " + e.getMessage());
+        }
+    }
+
+    private static boolean divertsLate(String text) {
+        if (Quantities.plain(text).equals("revise")) {
+            throw new FeluccaException(
+                    SqlState.UNSUPPORTED, "late = 'revise' is not supported yet. Use 'fail' or 'divert'.");
+        }
+        return Quantities.either(text, "fail", "divert");
+    }
+
+    private static Setting<Boolean> choice(String name, String standard, String other, String description) {
+        return new Setting<>(
+                name, Scope.STATEMENT, standard, text -> Quantities.either(text, standard, other), description);
+    }
+
+    private static Setting<Long> size(String name, String standard, String description) {
+        return new Setting<>(name, Scope.STATEMENT, standard, Quantities::bytes, description);
+    }
+
+    private static Setting<Long> duration(String name, String standard, long least, String description) {
+        return new Setting<>(name, Scope.STREAM, standard, text -> Quantities.millisOrOff(text, least), description);
+    }
+}

@@ -1,0 +1,161 @@
+package io.felucca.engine.setting;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.spi.Environment;
+import io.felucca.sql.parse.Limits;
+import io.felucca.sql.parse.Option;
+import io.felucca.sql.parse.Position;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A value for every setting. Immutable. */
+public final class Settings implements Environment {
+    public static final Settings DEFAULTS = defaults();
+
+    /** Tools always send these. A database in the caller's own JVM has nobody to keep out. */
+    private static final List<String> CREDENTIALS = List.of("user", "password");
+
+    private record Value(String text, Object parsed, boolean given) {}
+
+    private final Map<String, Value> values;
+
+    /** The settings that the connection began with, if these are not they. */
+    private final @Nullable Settings initial;
+
+    private Settings(Map<String, Value> values, @Nullable Settings initial) {
+        this.values = values;
+        this.initial = initial;
+    }
+
+    /** The keys that {@link #ofUrl} takes. */
+    public static List<String> urlOptions() {
+        return Stream.concat(Setting.names().stream(), CREDENTIALS.stream()).toList();
+    }
+
+    /** The settings that a connection begins with, and that RESET returns to. */
+    public static Settings ofUrl(Map<String, String> options) {
+        Settings settings = DEFAULTS;
+        for (Map.Entry<String, String> option : options.entrySet()) {
+            if (!CREDENTIALS.contains(option.getKey())) {
+                settings = settings.with(Setting.named(option.getKey(), urlOptions()), option.getValue());
+            }
+        }
+        return settings.asInitial();
+    }
+
+    public Settings asInitial() {
+        return new Settings(values, null);
+    }
+
+    @SuppressWarnings("unchecked") // Each value was parsed by the setting whose name is its key.
+    public <T> T get(Setting<T> setting) {
+        return (T) value(setting).parsed();
+    }
+
+    public String text(Setting<?> setting) {
+        return value(setting).text();
+    }
+
+    /** Whether somebody chose the value, even if it is the default. */
+    public boolean isGiven(Setting<?> setting) {
+        return value(setting).given();
+    }
+
+    public Settings with(Setting<?> setting, String text) {
+        return with(setting, new Value(text, setting.parse(text), true));
+    }
+
+    /** After {@code SET}. */
+    public Settings set(Option option) {
+        try {
+            Setting<?> setting = Setting.named(option.key(), Setting.names());
+            Settings changed = with(setting, option.value());
+            if (setting.scope() == Setting.Scope.DATABASE
+                    && !changed.get(setting).equals(get(setting))) {
+                throw new FeluccaException(
+                        SqlState.BAD_OPTION,
+                        setting.name() + " is fixed when a database is created. Give it in the URL, as in ;"
+                                + setting.name() + "=" + changed.get(setting));
+            }
+            if (!resetAll().get(Setting.ALLOWED_PATHS).covers(changed.get(Setting.ALLOWED_PATHS))) {
+                throw new FeluccaException(
+                        SqlState.NOT_PERMITTED, "allowed_paths cannot reach outside the folders that the URL gave");
+            }
+            return changed;
+        } catch (FeluccaException e) {
+            throw e.at(option.position().toString());
+        }
+    }
+
+    /** For one query, with its {@code OPTIONS}. */
+    public Settings forQuery(List<Option> options) {
+        Settings settings = this;
+        for (Option option : options) {
+            settings = settings.set(option);
+            if (Setting.named(option.key(), Setting.names()).scope() == Setting.Scope.STREAM) {
+                throw option.position()
+                        .error(
+                                SqlState.BAD_OPTION,
+                                option.key() + " is an option of a stream, not of a query. Give it in CREATE STREAM"
+                                        + " ... WITH (...).");
+            }
+        }
+        return settings;
+    }
+
+    public Settings reset(String key, Position position) {
+        try {
+            Setting<?> setting = Setting.named(key, Setting.names());
+            return with(setting, resetAll().value(setting));
+        } catch (FeluccaException e) {
+            throw e.at(position.toString());
+        }
+    }
+
+    public Settings resetAll() {
+        return initial == null ? this : initial;
+    }
+
+    public Limits sqlLimits() {
+        return new Limits(get(Setting.MAX_SQL_LENGTH), get(Setting.MAX_SQL_DEPTH));
+    }
+
+    @Override
+    public Path resolve(String path) {
+        return get(Setting.ALLOWED_PATHS).resolve(path);
+    }
+
+    @Override
+    public long maxValueBytes() {
+        return get(Setting.MAX_VALUE_SIZE);
+    }
+
+    @Override
+    public long maxImagePixels() {
+        return get(Setting.MAX_IMAGE_PIXELS);
+    }
+
+    private Value value(Setting<?> setting) {
+        return Objects.requireNonNull(values.get(setting.name()));
+    }
+
+    private Settings with(Setting<?> setting, Value value) {
+        Map<String, Value> changed = new HashMap<>(values);
+        changed.put(setting.name(), value);
+        return new Settings(changed, resetAll());
+    }
+
+    private static Settings defaults() {
+        Map<String, Value> values = new HashMap<>();
+        for (Setting<?> setting : Setting.ALL) {
+            values.put(setting.name(), new Value(setting.standard(), setting.parse(setting.standard()), false));
+        }
+        return new Settings(values, null);
+    }
+}

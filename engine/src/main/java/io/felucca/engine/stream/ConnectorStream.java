@@ -1,0 +1,78 @@
+package io.felucca.engine.stream;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Field;
+import io.felucca.api.SqlState;
+import io.felucca.spi.AbstractType;
+import io.felucca.spi.Connector;
+import io.felucca.spi.Environment;
+import io.felucca.spi.Source;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A stream whose rows come from a finite source. It holds none: each query makes its own pass. */
+public final class ConnectorStream implements Stream {
+    private final StreamDefinition definition;
+    private final Sequence sequence;
+    private final Supplier<Connector> connector;
+    private final AtomicLong rows = new AtomicLong();
+    private final AtomicLong divertedRows = new AtomicLong();
+
+    /** The connector is looked up for each pass, so that a database opens even when a plug-in has gone. */
+    public ConnectorStream(StreamDefinition definition, Sequence sequence, Supplier<Connector> connector) {
+        this.definition = definition;
+        this.sequence = sequence;
+        this.connector = connector;
+    }
+
+    /** Asks a connector for a source, with the options of a {@link StreamDefinition#connection}. */
+    public static Source define(
+            Connector connector, Map<String, String> connection, List<Field> fields, Environment environment) {
+        Map<String, String> options = new HashMap<>(connection);
+        options.remove(StreamDefinition.CONNECTOR);
+        return connector.define(options, fields, environment);
+    }
+
+    @Override
+    public StreamDefinition definition() {
+        return definition;
+    }
+
+    /**
+     * Begins a pass under a query's own settings.
+     *
+     * @param number the stream's number in the events of the pass
+     */
+    public SourcePass open(int number, @Nullable Long query, List<AbstractType> types, Environment environment) {
+        try {
+            Source source = define(connector.get(), definition.connection(), definition.fields(), environment);
+            if (!Field.types(source.fields()).equals(definition.types())) {
+                throw new FeluccaException(
+                        SqlState.BAD_DATA, "the input no longer has the columns that the stream was created with");
+            }
+            ValueCheck check = ValueCheck.ofRows(definition, types, environment);
+            return new SourcePass(this, sequence, source.open(), check, number, query);
+        } catch (FeluccaException e) {
+            throw e.at("stream " + definition.name());
+        }
+    }
+
+    /** The rows that all passes have taken. */
+    public long rows() {
+        return rows.get();
+    }
+
+    /** The records that all passes have set aside. */
+    public long divertedRows() {
+        return divertedRows.get();
+    }
+
+    void count(long taken, long diverted) {
+        rows.addAndGet(taken);
+        divertedRows.addAndGet(diverted);
+    }
+}

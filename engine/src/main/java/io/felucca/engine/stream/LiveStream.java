@@ -1,0 +1,304 @@
+package io.felucca.engine.stream;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.engine.setting.Setting;
+import io.felucca.runtime.time.Reorderer;
+import io.felucca.session.Cancellation;
+import io.felucca.session.Warning;
+import io.felucca.storage.log.StreamLog;
+import io.felucca.value.Footprint;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stream that takes inserts. It judges rows, puts them in order, logs them and releases them to its queries. All its
+ * state is guarded by the {@link Sequence}.
+ */
+public final class LiveStream implements Stream {
+    /** The most that a stream holds for its delay, or that a transaction holds for a stream. */
+    public static final long MAX_HELD_BYTES = Runtime.getRuntime().maxMemory() / 4;
+
+    private final StreamDefinition definition;
+    private final Sequence sequence;
+    private final Punctuality punctuality;
+    private final Reorderer reorderer;
+    private final StreamLog log;
+    private final Silence silence;
+    private final Batch nothing;
+
+    /** Replaced, never changed, so that writers can look for a full inbox outside the sequence. */
+    private volatile Subscription[] subscriptions = {};
+
+    /** For a stream stamped on arrival, the latest that the wall clock has been seen at; it stamps nothing earlier. */
+    private long watermark = Batch.NO_TIME;
+
+    private long advancedTo = Batch.NO_TIME;
+    private long acceptedRows;
+    private long divertedRows;
+    private boolean closed;
+    private boolean waking;
+    private @Nullable FeluccaException gone;
+
+    /** What {@code sys.streams} shows. */
+    public record Status(
+            String state, long watermark, long rows, long divertedRows, long heldRows, long retainedRows) {}
+
+    /**
+     * The retained rows and then the held ones, with their times.
+     *
+     * @param lostRows how many came before them
+     */
+    public record History(List<Batch> batches, long lostRows) {}
+
+    /** What an insert or a commit did. */
+    public record Receipt(Verdict verdict, List<Warning> warnings) {}
+
+    public LiveStream(StreamDefinition definition, Sequence sequence) {
+        this.definition = definition;
+        this.sequence = sequence;
+        this.punctuality = new Punctuality(definition);
+        this.reorderer = new Reorderer(definition.types(), definition.delayMillis(), this::release);
+        this.log = new StreamLog(definition.types(), definition.options().get(Setting.RETENTION));
+        this.silence = new Silence(definition, sequence, this::fallIdle, this::beat);
+        this.nothing = new Batch(definition.types(), 0);
+    }
+
+    @Override
+    public StreamDefinition definition() {
+        return definition;
+    }
+
+    /** Sets the stream's alarms going. */
+    public void start() {
+        synchronized (sequence) {
+            silence.start();
+        }
+    }
+
+    /** Waits until no query of this stream is too far behind. It must be called outside the sequence. */
+    public void awaitRoom(Cancellation cancellation) {
+        for (Subscription subscription : subscriptions) {
+            if (subscription.inbox().isFull()) {
+                subscription.inbox().awaitRoom(cancellation::check);
+            }
+        }
+    }
+
+    /** Commits checked rows, which the stream now owns. */
+    public Receipt insert(Batch rows, Cancellation cancellation) {
+        awaitRoom(cancellation);
+        long now = sequence.clock().millis();
+        synchronized (sequence) {
+            return apply(judge(rows, now), now);
+        }
+    }
+
+    /** The first half of a commit, which changes nothing and may throw. The caller is in the sequence. */
+    public Verdict judge(Batch rows, long now) {
+        requireOpen();
+        if (definition.isStampedOnArrival()) {
+            return new Verdict(rows, rows, List.of());
+        }
+        Verdict verdict = punctuality.judge(rows, watermark, now);
+        if (!verdict.diverted().isEmpty()) {
+            punctuality.enforce(verdict, advancedTo, row -> rows.size() == 1 ? "the row" : "row " + (row + 1));
+        }
+        if (reorderer.heldBytes() > MAX_HELD_BYTES) {
+            throw new FeluccaException(
+                    SqlState.OVER_LIMIT,
+                    "the " + reorderer.heldRows() + " rows that stream " + definition.name() + " holds for its delay"
+                            + " fill a quarter of the heap. Release them with ADVANCE STREAM, or declare less delay.");
+        }
+        return verdict;
+    }
+
+    /** The second half of a commit. The caller has not left the sequence since {@link #judge}. */
+    public Receipt apply(Verdict verdict, long now) {
+        Batch rows = verdict.accepted();
+        if (rows.size() > 0) {
+            acceptedRows += rows.size();
+            waking = silence.heard(now);
+            if (definition.isStampedOnArrival()) {
+                long time = Math.max(watermark, now);
+                release(StreamDefinition.stamped(rows, time), time);
+            } else {
+                reorderer.accept(rows);
+            }
+        }
+        if (verdict.diverted().isEmpty()) {
+            return new Receipt(verdict, List.of());
+        }
+        divertedRows += verdict.diverted().size();
+        Diversions diversions = new Diversions(definition, punctuality, sequence, null);
+        diversions.add(verdict, null);
+        return new Receipt(verdict, diversions.takeWarnings());
+    }
+
+    /** {@code ADVANCE STREAM}, on a stream with its own times. */
+    public void advance(long time) {
+        synchronized (sequence) {
+            requireOpen();
+            if (time > watermark) {
+                advancedTo = time;
+                waking = silence.heard(sequence.clock().millis());
+                reorderer.advance(time);
+            }
+        }
+    }
+
+    /** {@code CLOSE STREAM}. Closing again does nothing. */
+    public void close() {
+        synchronized (sequence) {
+            requirePresent();
+            if (closed) {
+                return;
+            }
+            silence.stop();
+            if (definition.isStampedOnArrival()) {
+                readWallClock();
+                for (Subscription subscription : subscriptions) {
+                    tell(subscription);
+                }
+            } else {
+                reorderer.releaseAll();
+            }
+            closed = true;
+            for (Subscription subscription : subscriptions) {
+                subscription.ended();
+            }
+        }
+    }
+
+    /** Takes the stream out of use for good. Whoever still has it gets {@code cause}. */
+    public void remove(FeluccaException cause) {
+        synchronized (sequence) {
+            gone = cause;
+            silence.stop();
+        }
+    }
+
+    public boolean isClosed() {
+        synchronized (sequence) {
+            return closed;
+        }
+    }
+
+    /** Throws unless the stream takes rows. */
+    public void requireOpen() {
+        synchronized (sequence) {
+            requirePresent();
+            if (closed) {
+                throw new FeluccaException(
+                        SqlState.WRONG_STATE,
+                        "stream " + definition.name() + " is closed: CLOSE STREAM ended its input. Drop it and create"
+                                + " it again to start anew.");
+            }
+        }
+    }
+
+    /** Gives a query every later event, under the stream's number in its plan. The caller is in the sequence. */
+    public Subscription subscribe(Subscription.Subscriber subscriber, int number) {
+        requirePresent();
+        readWallClock();
+        Subscription subscription = new Subscription(subscriber, number, watermark);
+        Subscription[] more = Arrays.copyOf(subscriptions, subscriptions.length + 1);
+        more[more.length - 1] = subscription;
+        subscriptions = more;
+        if (closed) {
+            subscription.ended();
+        } else if (silence.isIdle()) {
+            subscription.idle();
+        }
+        return subscription;
+    }
+
+    /** The caller is in the sequence. */
+    public void unsubscribe(Subscription subscription) {
+        subscriptions = Arrays.stream(subscriptions)
+                .filter(other -> other != subscription)
+                .toArray(Subscription[]::new);
+    }
+
+    /**
+     * Tells one query the time, if this stream is stamped on arrival. The others are told when they need it. The caller
+     * is in the sequence.
+     */
+    public void followWallClock(Subscription subscription) {
+        if (!closed) {
+            readWallClock();
+            tell(subscription);
+        }
+    }
+
+    public History history() {
+        synchronized (sequence) {
+            requirePresent();
+            ageLog();
+            List<Batch> batches = new ArrayList<>(log.read());
+            if (reorderer.heldRows() > 0) {
+                batches.add(reorderer.held());
+            }
+            return new History(batches, log.startOffset());
+        }
+    }
+
+    public Status status() {
+        synchronized (sequence) {
+            ageLog();
+            String state = closed ? "closed" : silence.isIdle() ? "idle" : "open";
+            long retained = log.endOffset() - log.startOffset();
+            return new Status(state, watermark, acceptedRows, divertedRows, reorderer.heldRows(), retained);
+        }
+    }
+
+    private void release(Batch rows, long mark) {
+        if (rows.size() == 0 && mark == watermark && !waking) {
+            return;
+        }
+        waking = false;
+        watermark = mark;
+        long objectBytes = Footprint.objects(rows, 0, rows.size());
+        log.append(rows, objectBytes, mark);
+        long bytes = objectBytes + Footprint.arrays(rows);
+        for (Subscription subscription : subscriptions) {
+            subscription.released(rows, mark, bytes);
+        }
+    }
+
+    private void readWallClock() {
+        if (definition.isStampedOnArrival() && !closed) {
+            watermark = Math.max(watermark, sequence.clock().millis());
+        }
+    }
+
+    private void tell(Subscription subscription) {
+        if (watermark > subscription.watermark()) {
+            subscription.released(nothing, watermark, 0);
+        }
+    }
+
+    private void ageLog() {
+        readWallClock();
+        log.append(nothing, 0, watermark);
+    }
+
+    private void beat(long now) {
+        reorderer.advance(now - definition.delayMillis());
+    }
+
+    private void fallIdle() {
+        for (Subscription subscription : subscriptions) {
+            subscription.idle();
+        }
+    }
+
+    private void requirePresent() {
+        if (gone != null) {
+            throw new FeluccaException(gone.state(), gone.getMessage());
+        }
+    }
+}

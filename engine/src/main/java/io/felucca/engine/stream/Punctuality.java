@@ -1,0 +1,127 @@
+package io.felucca.engine.stream;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.engine.setting.Quantities;
+import io.felucca.engine.setting.Setting;
+import io.felucca.engine.stream.DeadLetters.Reason;
+import io.felucca.engine.stream.Verdict.Diverted;
+import io.felucca.value.Texts;
+import io.felucca.value.Timestamps;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/** Judges the times of a stream's rows, one after another, and words what was wrong. It changes nothing. */
+final class Punctuality {
+    private final StreamDefinition stream;
+    private final long delay;
+    private final long maxAhead;
+    private final boolean divert;
+
+    Punctuality(StreamDefinition stream) {
+        this.stream = stream;
+        this.delay = stream.delayMillis();
+        this.maxAhead = Math.min(stream.options().get(Setting.MAX_AHEAD), Timestamps.MAX - Timestamps.MIN);
+        this.divert = stream.options().get(Setting.DIVERT_LATE);
+    }
+
+    /** Judges rows that have no NULL time, against the watermark before the first of them. */
+    Verdict judge(Batch rows, long watermark, long now) {
+        long[] times = rows.column(stream.timeColumn()).longs();
+        long latest = Math.min(now + maxAhead, Timestamps.MAX);
+        long mark = Math.max(watermark, Timestamps.MIN);
+        int size = rows.size();
+        for (int row = 0; row < size; row++) {
+            long time = times[row];
+            if (time < mark || time > latest) {
+                return sortOut(rows, row, mark, latest, now);
+            }
+            if (time - delay > mark) {
+                mark = time - delay;
+            }
+        }
+        return new Verdict(rows, stream.withOwnTimes(rows), List.of());
+    }
+
+    /**
+     * Throws if the verdict sets a row aside and the stream does not divert.
+     *
+     * @param advancedTo the highest time that an ADVANCE gave
+     */
+    void enforce(Verdict verdict, long advancedTo, IntFunction<String> origin) {
+        if (divert || verdict.diverted().isEmpty()) {
+            return;
+        }
+        Diverted first = verdict.diverted().get(0);
+        String cure = first.reason() == Reason.AHEAD
+                ? " If that time is right, raise max_ahead."
+                : first.reason() == Reason.INVALID
+                        ? ""
+                        : first.time() < advancedTo
+                                ? " ADVANCE STREAM raised the watermark past it."
+                                : " " + delayAdvice(neededDelay(verdict));
+        throw new FeluccaException(
+                first.reason() == Reason.LATE ? SqlState.BAD_DATA : SqlState.OUT_OF_RANGE,
+                "stream " + stream.name() + " refused " + origin.apply(first.row()) + " "
+                        + Texts.row(verdict.offered(), first.row()) + ": " + cause(first) + "." + cure
+                        + " With late = 'divert', such rows go to sys.dead_letters.");
+    }
+
+    /** The least delay with which none of the verdict's rows would have been late. */
+    long neededDelay(Verdict verdict) {
+        long needed = 0;
+        for (Diverted row : verdict.diverted()) {
+            if (row.reason() == Reason.LATE) {
+                needed = Math.max(needed, row.bound() + delay - row.time());
+            }
+        }
+        return needed;
+    }
+
+    String delayAdvice(long needed) {
+        String column = stream.fields().get(stream.timeColumn()).name();
+        String seconds = BigDecimal.valueOf(needed, 3).stripTrailingZeros().toPlainString();
+        return "A delay of " + needed + " ms would have been enough: WATERMARK FOR " + column + " AS " + column
+                + " - INTERVAL '" + seconds + "' SECOND.";
+    }
+
+    String cause(Diverted row) {
+        String time = "its time, " + stream.show(row.time()) + ", is ";
+        return switch (row.reason()) {
+            case LATE ->
+                "it is late: " + time + (row.bound() - row.time()) + " ms below the watermark, "
+                        + stream.show(row.bound());
+            case AHEAD ->
+                time + "more than max_ahead (" + Quantities.describeMillis(maxAhead) + ") ahead of the wall clock, "
+                        + stream.show(row.bound());
+            default -> time + "outside the years 1 to 9999. Times are epoch milliseconds";
+        };
+    }
+
+    private Verdict sortOut(Batch rows, int from, long watermark, long latest, long now) {
+        long[] times = rows.column(stream.timeColumn()).longs();
+        int[] kept = new int[rows.size()];
+        int count = 0;
+        List<Diverted> diverted = new ArrayList<>();
+        long mark = watermark;
+        for (int row = 0; row < rows.size(); row++) {
+            long time = times[row];
+            if (row < from || (time >= mark && time <= latest)) {
+                kept[count++] = row;
+                mark = Math.max(mark, time - delay);
+            } else if (time < Timestamps.MIN || time > Timestamps.MAX) {
+                diverted.add(new Diverted(row, Reason.INVALID, time, now));
+            } else if (time < mark) {
+                diverted.add(new Diverted(row, Reason.LATE, time, mark));
+            } else {
+                diverted.add(new Diverted(row, Reason.AHEAD, time, now));
+            }
+        }
+        Batch accepted = new Batch(stream.types(), count);
+        accepted.addRows(rows, kept, count);
+        return new Verdict(rows, stream.withOwnTimes(accepted), diverted);
+    }
+}

@@ -1,0 +1,94 @@
+package io.felucca.engine.stream;
+
+import io.felucca.engine.setting.Quantities;
+import io.felucca.engine.setting.Setting;
+import io.felucca.runtime.time.WallClock;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The alarms of a stream's {@code idle_timeout} and {@code heartbeat}. Everything here happens in the sequence. */
+final class Silence {
+    private final Sequence sequence;
+    private final long idleTimeout;
+    private final long heartbeat;
+    private final Runnable onIdle;
+    private final LongConsumer onBeat;
+    private WallClock.@Nullable Alarm idleAlarm;
+    private WallClock.@Nullable Alarm beatAlarm;
+    private long lastHeard;
+    private boolean idle;
+    private boolean stopped;
+
+    /** A stream stamped on arrival follows the wall clock already, and needs neither alarm. */
+    Silence(StreamDefinition stream, Sequence sequence, Runnable onIdle, LongConsumer onBeat) {
+        boolean timed = !stream.isStampedOnArrival();
+        this.sequence = sequence;
+        this.idleTimeout = timed ? stream.options().get(Setting.IDLE_TIMEOUT) : Quantities.OFF;
+        this.heartbeat = timed ? stream.options().get(Setting.HEARTBEAT) : Quantities.OFF;
+        this.onIdle = onIdle;
+        this.onBeat = onBeat;
+    }
+
+    void start() {
+        lastHeard = sequence.clock().millis();
+        idleAlarm = after(idleTimeout, this::checkIdle);
+        beatAlarm = after(heartbeat, this::beat);
+    }
+
+    boolean isIdle() {
+        return idle;
+    }
+
+    /** Notes that the sender was heard from, and says whether that ends a spell of idleness. */
+    boolean heard(long now) {
+        lastHeard = now;
+        if (!idle) {
+            return false;
+        }
+        idle = false;
+        idleAlarm = after(idleTimeout, this::checkIdle);
+        return true;
+    }
+
+    void stop() {
+        stopped = true;
+        idle = false;
+        if (idleAlarm != null) {
+            idleAlarm.cancel();
+        }
+        if (beatAlarm != null) {
+            beatAlarm.cancel();
+        }
+    }
+
+    private void checkIdle() {
+        long left = idleTimeout - (sequence.clock().millis() - lastHeard);
+        if (left > 0) {
+            idleAlarm = after(Math.min(left, idleTimeout), this::checkIdle);
+        } else {
+            idle = true;
+            onIdle.run();
+        }
+    }
+
+    private void beat() {
+        beatAlarm = after(heartbeat, this::beat);
+        onBeat.accept(sequence.clock().millis());
+        if (idle) {
+            onIdle.run();
+        }
+    }
+
+    private WallClock.@Nullable Alarm after(long millis, Runnable action) {
+        if (millis == Quantities.OFF) {
+            return null;
+        }
+        return sequence.clock().after(millis, () -> {
+            synchronized (sequence) {
+                if (!stopped) {
+                    action.run();
+                }
+            }
+        });
+    }
+}

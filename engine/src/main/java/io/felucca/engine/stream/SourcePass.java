@@ -1,0 +1,147 @@
+package io.felucca.engine.stream;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.engine.stream.DeadLetters.Reason;
+import io.felucca.runtime.flow.Event;
+import io.felucca.runtime.time.Reorderer;
+import io.felucca.session.Warning;
+import io.felucca.spi.Source;
+import io.felucca.value.Texts;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** One query's pass over a finite source, which reads only when it is asked to. One thread at a time uses it. */
+public final class SourcePass implements AutoCloseable {
+    private final ConnectorStream stream;
+    private final StreamDefinition definition;
+    private final Sequence sequence;
+    private final Source.Reader reader;
+    private final ValueCheck check;
+    private final int number;
+    private final Punctuality punctuality;
+    private final Diversions diversions;
+    private final Reorderer reorderer;
+    private final ArrayDeque<Event> events = new ArrayDeque<>();
+    private @Nullable FeluccaException failure;
+    private long divertedRows;
+    private boolean closed;
+
+    SourcePass(
+            ConnectorStream stream,
+            Sequence sequence,
+            Source.Reader reader,
+            ValueCheck check,
+            int number,
+            @Nullable Long query) {
+        this.stream = stream;
+        this.definition = stream.definition();
+        this.sequence = sequence;
+        this.reader = reader;
+        this.check = check;
+        this.number = number;
+        this.punctuality = new Punctuality(definition);
+        this.diversions = new Diversions(definition, punctuality, sequence, query);
+        this.reorderer = new Reorderer(
+                definition.types(),
+                definition.delayMillis(),
+                (rows, watermark) -> events.add(new Event.Released(number, rows, watermark)));
+    }
+
+    /** The next event, reading at most one chunk; null if that chunk gave none. {@link Event.Ended} is the last. */
+    public @Nullable Event next() {
+        if (events.isEmpty()) {
+            if (failure != null) {
+                throw failure;
+            }
+            read();
+        }
+        return events.poll();
+    }
+
+    public long divertedRows() {
+        return divertedRows;
+    }
+
+    /** Sums up what was set aside since the last call. */
+    public List<Warning> takeWarnings() {
+        return diversions.takeWarnings();
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            reader.close();
+        }
+    }
+
+    private void read() {
+        Source.Chunk chunk = reader.read();
+        if (chunk == null) {
+            close();
+            reorderer.releaseAll();
+            events.add(new Event.Ended(number));
+            return;
+        }
+        long before = diversions.count();
+        for (Source.Rejected rejected : chunk.rejected()) {
+            diversions.add(Reason.INVALID, rejected.origin(), rejected.text(), rejected.cause());
+        }
+        int[] valid = new int[chunk.rows().size()];
+        Batch rows = withoutInvalidRows(chunk, valid);
+        Batch accepted = timed(rows, row -> chunk.origin().apply(valid[row]));
+        long diverted = diversions.count() - before;
+        divertedRows += diverted;
+        stream.count(accepted.size(), diverted);
+        reorderer.accept(accepted);
+        if (reorderer.heldBytes() > LiveStream.MAX_HELD_BYTES) {
+            throw new FeluccaException(
+                    SqlState.OVER_LIMIT,
+                    "the rows that stream " + definition.name() + " holds for its delay fill a quarter of the heap."
+                            + " Declare less delay.");
+        }
+    }
+
+    /** The rows that fit the stream. {@code valid} gets the number in the chunk of each. */
+    private Batch withoutInvalidRows(Source.Chunk chunk, int[] valid) {
+        Batch rows = chunk.rows();
+        int count = 0;
+        for (int row = 0; row < rows.size(); row++) {
+            FeluccaException problem = check.problem(rows, row);
+            if (problem == null) {
+                valid[count++] = row;
+            } else {
+                diversions.add(Reason.INVALID, chunk.origin().apply(row), Texts.row(rows, row), problem.getMessage());
+            }
+        }
+        if (count == rows.size()) {
+            return rows;
+        }
+        Batch kept = new Batch(definition.types(), count);
+        kept.addRows(rows, valid, count);
+        return kept;
+    }
+
+    private Batch timed(Batch rows, IntFunction<String> origins) {
+        long now = sequence.clock().millis();
+        if (definition.isStampedOnArrival()) {
+            return StreamDefinition.stamped(rows, Math.max(now, reorderer.watermark()));
+        }
+        Verdict verdict = punctuality.judge(rows, reorderer.watermark(), now);
+        try {
+            punctuality.enforce(verdict, Batch.NO_TIME, origins);
+        } catch (FeluccaException e) {
+            // The rows before the bad one still count, wherever the source happened to cut its chunks.
+            failure = e;
+            Batch before = new Batch(definition.types(), 0);
+            before.addRows(rows, 0, verdict.diverted().get(0).row());
+            return definition.withOwnTimes(before);
+        }
+        diversions.add(verdict, origins);
+        return verdict.accepted();
+    }
+}

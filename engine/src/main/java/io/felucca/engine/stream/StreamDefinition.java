@@ -1,0 +1,83 @@
+package io.felucca.engine.stream;
+
+import io.felucca.api.Batch;
+import io.felucca.api.Column;
+import io.felucca.api.Field;
+import io.felucca.api.Type;
+import io.felucca.engine.setting.Settings;
+import io.felucca.session.Relation;
+import io.felucca.sql.parse.Cell;
+import io.felucca.value.Timestamps;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What {@code CREATE STREAM} said.
+ *
+ * @param sql the statement
+ * @param defaults by column number, for the columns that have one
+ * @param timeColumn its number, or {@link #ON_ARRIVAL}
+ * @param options holds the stream's own options; its other settings mean nothing
+ * @param connection {@code connector} and that connector's options; empty for a stream that takes inserts
+ */
+public record StreamDefinition(
+        String sql,
+        Relation relation,
+        Map<Integer, Cell> defaults,
+        int timeColumn,
+        long delayMillis,
+        Settings options,
+        Map<String, String> connection) {
+    /** The time column of a stream whose rows are stamped on arrival. */
+    public static final int ON_ARRIVAL = -1;
+
+    /** The option that names a connector. */
+    public static final String CONNECTOR = "connector";
+
+    private static final byte[] NO_OPS = {};
+    private static final long[] NO_STEPS = {};
+
+    public String name() {
+        return relation.name();
+    }
+
+    public List<Field> fields() {
+        return relation.fields();
+    }
+
+    public List<Type> types() {
+        return Field.types(relation.fields());
+    }
+
+    public boolean isStampedOnArrival() {
+        return timeColumn == ON_ARRIVAL;
+    }
+
+    /** A time as the stream's own rows spell it. */
+    public String show(long time) {
+        boolean number =
+                !isStampedOnArrival() && fields().get(timeColumn).type().isInteger();
+        return number || time < Timestamps.MIN || time > Timestamps.MAX ? Long.toString(time) : Timestamps.format(time);
+    }
+
+    /** The rows over the same arrays, with the time column as their times. */
+    Batch withOwnTimes(Batch rows) {
+        return withTimes(rows, rows.column(timeColumn).longs());
+    }
+
+    /** The rows over the same arrays, all with one time. */
+    static Batch stamped(Batch rows, long time) {
+        long[] times = new long[rows.size()];
+        Arrays.fill(times, time);
+        return withTimes(rows, times);
+    }
+
+    private static Batch withTimes(Batch rows, long[] times) {
+        Column[] columns = new Column[rows.width()];
+        for (int i = 0; i < columns.length; i++) {
+            columns[i] = rows.column(i);
+        }
+        return new Batch(columns, rows.size(), NO_OPS, times, NO_STEPS);
+    }
+}
