@@ -95,9 +95,9 @@ final class QueryGrammar extends Grammar {
             SqlNode node = switch (rule) {
                 case QUERY -> grammar.OrderedQueryOrExpr(ExprContext.ACCEPT_QUERY);
                 case EXPRESSION -> grammar.Expression(ExprContext.ACCEPT_SUB_QUERY);
-                case UPDATE -> grammar.SqlUpdate();
+                case UPDATE -> grammar.UpdateStatement();
                 case DELETE -> grammar.SqlDelete();
-                case MERGE -> grammar.SqlMerge();
+                case MERGE -> grammar.MergeStatement();
             };
             tokens.skipTo(index(grammar.token) + 1);
             // The grammar stops before an optional part whose second token is wrong, and that token is the mistake.

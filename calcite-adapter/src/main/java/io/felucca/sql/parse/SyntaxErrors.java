@@ -36,11 +36,9 @@ final class SyntaxErrors {
     }
 
     private static boolean isOtherMerge(Lexeme before, Lexeme found, Lexeme after) {
-        return (before.is("MATCHED") && (found.is("AND") || found.is("BY")))
-                || (before.is("THEN") && found.is("DELETE"))
+        return (before.is("MATCHED") && found.is("BY"))
                 || found.is("VALUES")
                 || found.is("(")
-                || found.is("WHEN")
                 || (found.is("KEY") && after.is("("));
     }
 

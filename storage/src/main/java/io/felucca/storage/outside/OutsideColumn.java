@@ -81,12 +81,16 @@ record OutsideColumn(Field field, int jdbcType) {
      * spaces in text, which only adds rows. Its times may be finer than ours, and its CHAR is padded.
      */
     boolean canPush(Condition condition) {
-        Type type = field.type();
-        boolean text = jdbcType == Types.VARCHAR || jdbcType == Types.NVARCHAR;
-        return condition.fitsInSql()
-                && (type.isInteger()
-                        || type.kind() == Type.Kind.DECIMAL
-                        || (text && condition instanceof Condition.OneOf));
+        boolean ordered = field.type().kind() != Type.Kind.VARCHAR;
+        return isSearchable() && condition.fitsInSql() && (ordered || condition instanceof Condition.OneOf);
+    }
+
+    /** Whether an equality can be passed on. */
+    boolean isSearchable() {
+        return field.type().isInteger()
+                || field.type().kind() == Type.Kind.DECIMAL
+                || jdbcType == Types.VARCHAR
+                || jdbcType == Types.NVARCHAR;
     }
 
     /** The value in the Java class of our type. A time with no zone is UTC. */

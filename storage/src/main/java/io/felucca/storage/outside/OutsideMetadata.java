@@ -13,7 +13,9 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the tables and views of one outside schema, through one connection. */
@@ -81,9 +83,8 @@ final class OutsideMetadata {
             }
         }
         List<Field> fields = columns.stream().map(OutsideColumn::field).toList();
-        // No key is declared: one that is unique there may not be here, where times are cut and numbers rounded.
-        Relation relation =
-                new Relation(definition.name(), name, Relation.Kind.OUTSIDE_TABLE, fields, List.of(), List.of());
+        Relation relation = new Relation(
+                definition.name(), name, Relation.Kind.OUTSIDE_TABLE, fields, primaryKey(name, columns), List.of());
         String quote = metadata.getIdentifierQuoteString().strip();
         String qualifier = schema != null ? schema : catalog;
         String prefix = qualifier == null ? "" : OutsideTable.quoted(qualifier, quote) + ".";
@@ -93,6 +94,26 @@ final class OutsideMetadata {
                 quote,
                 metadata.getDatabaseProductName().contains("Derby"),
                 List.copyOf(columns));
+    }
+
+    /**
+     * The table's key, if the database can be searched by it. A key of times or of padded text is left out, which also
+     * might not be unique here.
+     */
+    private List<Integer> primaryKey(String table, List<OutsideColumn> columns) throws SQLException {
+        List<String> names =
+                columns.stream().map(column -> column.field().name()).toList();
+        Map<Integer, Integer> key = new TreeMap<>();
+        try (ResultSet parts = metadata.getPrimaryKeys(catalog, schema, table)) {
+            while (parts.next()) {
+                int column = names.indexOf(parts.getString("COLUMN_NAME"));
+                if (column < 0 || !columns.get(column).isSearchable()) {
+                    return List.of();
+                }
+                key.put(parts.getInt("KEY_SEQ"), column);
+            }
+        }
+        return List.copyOf(key.values());
     }
 
     /** Not every driver can escape a pattern, so a name's own wildcards stay, and the results are checked. */
