@@ -1,0 +1,61 @@
+package io.felucca.engine.table;
+
+import io.felucca.api.Batch;
+import io.felucca.api.Column;
+import io.felucca.api.SqlState;
+import io.felucca.sql.analyze.AnalyzedQuery;
+import io.felucca.sql.analyze.Analyzer;
+import io.felucca.sql.catalog.Catalog;
+import io.felucca.sql.finite.Batches;
+import io.felucca.sql.finite.FinitePlanner;
+import io.felucca.sql.finite.FiniteQuery;
+import io.felucca.sql.finite.RelationReader;
+import io.felucca.sql.parse.Cell;
+import io.felucca.sql.parse.Limits;
+import io.felucca.sql.parse.Parser;
+import io.felucca.sql.parse.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Evaluates the defaults that are not constants, such as {@code CURRENT_TIMESTAMP}. Each is planned once. */
+final class Defaults {
+    private static final RelationReader NOTHING = (relation, columns, restrictions) -> {
+        throw new IllegalStateException("a default was checked to read no table");
+    };
+
+    private final Map<String, FiniteQuery> plans = new ConcurrentHashMap<>();
+
+    /** Checks a default as CREATE TABLE has it, so that an error has its place there, and returns what to store. */
+    String define(Cell.Expression expression, Catalog catalog) {
+        plans.put(expression.fragment().text(), plan(expression, catalog));
+        return expression.fragment().text();
+    }
+
+    /** One value, in the expression's own type. */
+    @Nullable
+    Object evaluate(String sql, Tables.Context context, long now) {
+        FiniteQuery plan = plans.computeIfAbsent(sql, text -> plan(parse(text, context.catalog()), context.catalog()));
+        try (Batches result = plan.run(context.forQuery(new Batch(new Column[0], 1), NOTHING, now))) {
+            return Objects.requireNonNull(result.next()).column(0).get(0);
+        }
+    }
+
+    private static Cell.Expression parse(String sql, Catalog catalog) {
+        // The text passed the limits of the session that stored it. It may end in a comment.
+        Limits none = new Limits(Integer.MAX_VALUE, Integer.MAX_VALUE);
+        Statement.InsertValues insert =
+                (Statement.InsertValues) Parser.parse("INSERT INTO t VALUES (" + sql + "\n)", none, catalog);
+        return (Cell.Expression) insert.rows().get(0).get(0);
+    }
+
+    private static FiniteQuery plan(Cell.Expression expression, Catalog catalog) {
+        AnalyzedQuery query = new Analyzer(catalog).row(List.of(expression));
+        if (!query.relations().isEmpty()) {
+            throw expression.position().error(SqlState.BAD_SQL, "a DEFAULT cannot read a table or a stream");
+        }
+        return FinitePlanner.plan(query.rel());
+    }
+}

@@ -1,0 +1,246 @@
+package io.felucca.engine.table;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.engine.setting.Setting;
+import io.felucca.engine.setting.Settings;
+import io.felucca.runtime.code.Bindings;
+import io.felucca.session.Cancellation;
+import io.felucca.session.Relation;
+import io.felucca.sql.analyze.Analyzer;
+import io.felucca.sql.catalog.Catalog;
+import io.felucca.sql.finite.FiniteQuery;
+import io.felucca.sql.finite.RelationReader;
+import io.felucca.sql.modify.ModificationPlanner;
+import io.felucca.sql.parse.Name;
+import io.felucca.sql.parse.Statement;
+import io.felucca.storage.Budget;
+import io.felucca.storage.CommitOrder;
+import io.felucca.storage.Mirror;
+import io.felucca.storage.Snapshot;
+import io.felucca.storage.Storage;
+import io.felucca.storage.Table;
+import io.felucca.storage.Transaction;
+import io.felucca.storage.definition.StoreKind;
+import io.felucca.storage.outside.OutsideSchema;
+import io.felucca.storage.row.Condition;
+import io.felucca.storage.row.Row;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One database's stored tables, outside schemas and stored definitions, as the rest of the engine uses them. Safe for
+ * many threads. For DDL the caller holds the database's DDL lock, has checked the name against its streams and
+ * queries, and has ended its own transaction, which the DDL would otherwise wait for.
+ */
+public final class Tables implements AutoCloseable {
+    /** What one run of a statement needs. */
+    public record Context(Catalog catalog, Settings settings, Cancellation cancellation) {
+        FiniteQuery.Context forQuery(Batch arguments, RelationReader reader, long now) {
+            return new FiniteQuery.Context(
+                    new Bindings(arguments, settings), reader, cancellation, now, settings.get(Setting.MAX_STATE));
+        }
+    }
+
+    private final Storage storage;
+    private final Defaults defaults = new Defaults();
+    private final TableDdl ddl;
+
+    private Tables(Storage storage) {
+        this.storage = storage;
+        this.ddl = new TableDdl(storage, defaults);
+    }
+
+    /**
+     * Opens a database. It has no store and no thread until a table needs them.
+     *
+     * @param folder null for a database in memory
+     * @param store the {@code store} option, if it was given
+     * @param order takes the changes to outside tables, on threads of their own
+     */
+    public static Tables open(@Nullable Path folder, @Nullable String store, CommitOrder order) {
+        return new Tables(Storage.open(folder, store == null ? null : StoreKind.of(store), order, Budget.standard()));
+    }
+
+    /** {@code h2} or {@code derby}. */
+    public String store() {
+        return storage.definitions().store().option();
+    }
+
+    /** Throws unless this is the database's store. */
+    public void requireStore(String store) {
+        storage.requireStore(StoreKind.of(store));
+    }
+
+    /** A stored or outside table, ignoring case. For an outside one this may connect, and fail. */
+    public @Nullable Relation find(String schema, String name) {
+        if (schema.equalsIgnoreCase(Relation.PUBLIC)) {
+            Table table = storage.table(name);
+            return table == null ? null : table.relation();
+        }
+        OutsideSchema outside = storage.schema(schema);
+        return outside == null ? null : outside.find(name).orElse(null);
+    }
+
+    public List<Relation> relations() {
+        List<Relation> relations = new ArrayList<>();
+        storage.tables().forEach(table -> relations.add(table.relation()));
+        storage.schemas().forEach(schema -> relations.addAll(schema.relations()));
+        return relations;
+    }
+
+    public boolean hasSchema(String name) {
+        return storage.schema(name) != null;
+    }
+
+    /** The names of the outside schemas. */
+    public List<String> schemas() {
+        return storage.schemas().stream()
+                .map(schema -> schema.definition().name())
+                .toList();
+    }
+
+    public void createTable(Statement.CreateTable statement, Context context) {
+        ddl.createTable(statement, context);
+    }
+
+    public void createIndex(Statement.CreateIndex statement, Context context) {
+        Relation table = new Analyzer(context.catalog()).resolve(statement.table());
+        ddl.createIndex(statement, writable(table, statement.table()), context.cancellation());
+    }
+
+    public void createSchema(Statement.CreateSchema statement, Context context) {
+        ddl.createSchema(statement, context.settings());
+    }
+
+    public void dropTable(Relation relation, Cancellation cancellation) {
+        storage.dropTable(writable(relation), cancellation);
+    }
+
+    /** Returns false if there is no such index. */
+    public boolean dropIndex(String name, Cancellation cancellation) {
+        return ddl.dropIndex(name, cancellation);
+    }
+
+    /** Detaches an outside schema. Returns false if there is none of this name. */
+    public boolean dropSchema(String name) {
+        OutsideSchema schema = storage.schema(name);
+        if (schema != null) {
+            storage.dropSchema(schema);
+        }
+        return schema != null;
+    }
+
+    /** Keeps a stream's definition. In a {@code file:} database it is on disk when this returns. */
+    public void putDefinition(String name, String text) {
+        storage.defineStream(name, text);
+    }
+
+    public void removeDefinition(String name) {
+        storage.defineStream(name, null);
+    }
+
+    /** The streams' definitions by name, in the order they were made. */
+    public Map<String, String> definitions() {
+        return storage.definitions().streams();
+    }
+
+    public Transaction begin() {
+        return storage.begin();
+    }
+
+    /**
+     * Inserts rows as a unit. The columns that are not listed get their defaults.
+     *
+     * @param rows the listed columns, in their own types. The caller has checked their sizes and media.
+     */
+    public void insert(Transaction transaction, Relation relation, List<Integer> columns, Batch rows, Context context) {
+        Table table = writable(relation);
+        RowBuilder builder = new RowBuilder(table, defaults, context);
+        columns.forEach(column -> RowBuilder.requireAssignable(table, column));
+        // A statement may have to run again, and must not draw its identity values twice.
+        List<Row> built = builder.complete(columns, rows);
+        transaction.write(table, context.cancellation(), (snapshot, edits) -> built.forEach(edits::insert));
+    }
+
+    /** Plans an UPDATE, DELETE, MERGE or TRUNCATE, for as long as the catalog stays the same. */
+    public TableWrite plan(Statement statement, Catalog catalog) {
+        Analyzer analyzer = new Analyzer(catalog);
+        if (statement instanceof Statement.Truncate truncate) {
+            return new Truncation(writable(analyzer.resolve(truncate.table()), truncate.table()));
+        }
+        Statement.Modify modify = (Statement.Modify) statement;
+        Table table = writable(analyzer.resolve(modify.target()), modify.target());
+        return new PlannedWrite(table, ModificationPlanner.plan(modify, table.relation(), catalog), defaults);
+    }
+
+    /** What a statement of this transaction that begins now sees. */
+    public Snapshot snapshot(Transaction transaction) {
+        return transaction.snapshot();
+    }
+
+    /** Reads stored tables as the snapshot has them, and outside tables as they are. */
+    public RelationReader reader(Snapshot snapshot, Cancellation cancellation) {
+        return (relation, columns, restrictions) -> {
+            List<Condition> conditions = Scans.conditions(restrictions);
+            return Scans.batches(
+                    relation.kind() == Relation.Kind.TABLE
+                            ? snapshot.scan(stored(relation), columns, conditions, cancellation)
+                            : outside(relation).scan(relation, columns, conditions, cancellation));
+        };
+    }
+
+    /** A table's mirror for one more continuous query, which releases it once. The caller holds no order lock. */
+    public Mirror mirror(Relation relation, long maxStateBytes, Cancellation cancellation) {
+        return relation.kind() == Relation.Kind.TABLE
+                ? stored(relation).retainMirror(maxStateBytes, cancellation)
+                : storage.retainMirror(outside(relation), relation, maxStateBytes, cancellation);
+    }
+
+    /** The table that a plan names. One that has since taken its name does only if it has the same columns. */
+    private Table stored(Relation relation) {
+        Table table = storage.table(relation.name());
+        if (table == null || !table.relation().fields().equals(relation.fields())) {
+            throw new FeluccaException(SqlState.NOT_FOUND, "table " + relation.name() + " was dropped");
+        }
+        return table;
+    }
+
+    private OutsideSchema outside(Relation relation) {
+        OutsideSchema schema = storage.schema(relation.schema());
+        if (schema == null) {
+            throw new FeluccaException(SqlState.NOT_FOUND, "schema " + relation.schema() + " was dropped");
+        }
+        return schema;
+    }
+
+    private Table writable(Relation relation, Name written) {
+        try {
+            return writable(relation);
+        } catch (FeluccaException e) {
+            throw e.at(written.position().toString());
+        }
+    }
+
+    private Table writable(Relation relation) {
+        String reason = switch (relation.kind()) {
+            case TABLE -> null;
+            case OUTSIDE_TABLE -> " is in an outside schema, which is read-only. Change it in its own database.";
+            case SYSTEM_TABLE -> " is a system table, which is read-only";
+            case STREAM -> " is a stream, whose rows cannot be changed or indexed. Only INSERT writes to a stream.";
+        };
+        if (reason != null) {
+            throw new FeluccaException(SqlState.UNSUPPORTED, relation.displayName() + reason);
+        }
+        return stored(relation);
+    }
+
+    @Override
+    public void close() {
+        storage.close();
+    }
+}
