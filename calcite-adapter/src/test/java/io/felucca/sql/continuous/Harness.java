@@ -1,0 +1,171 @@
+package io.felucca.sql.continuous;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Field;
+import io.felucca.api.Op;
+import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.flow.Dataflow;
+import io.felucca.runtime.flow.Event;
+import io.felucca.runtime.flow.Plan;
+import io.felucca.session.Relation;
+import io.felucca.sql.analyze.Analyzer;
+import io.felucca.sql.catalog.SampleCatalog;
+import io.felucca.sql.codegen.TestEnvironment;
+import io.felucca.sql.parse.Limits;
+import io.felucca.sql.parse.Parser;
+import io.felucca.sql.parse.Statement;
+import io.felucca.value.Conversions;
+import io.felucca.value.Texts;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** Runs one query over the sample catalog by hand, with no engine, and notes what it reports. */
+final class Harness implements Dataflow.Listener {
+    private static final SampleCatalog CATALOG = new SampleCatalog();
+
+    final List<String> output = new ArrayList<>();
+    final List<String> diverted = new ArrayList<>();
+
+    private final ContinuousPlan plan;
+    private final boolean skipErrors;
+    private Dataflow flow;
+
+    Harness(ContinuousPlan plan, boolean skipErrors) {
+        this.plan = plan;
+        this.skipErrors = skipErrors;
+        flow = newFlow(plan.plan());
+        long[] watermarks = new long[plan.streams().size()];
+        Arrays.fill(watermarks, Batch.NO_TIME);
+        flow.start(
+                watermarks,
+                plan.tables().stream().map(table -> rows(table, List.of())).toList());
+        run();
+    }
+
+    static ContinuousPlan plan(String sql) {
+        Statement.Query query = (Statement.Query) Parser.parse(sql, Limits.DEFAULT, CATALOG);
+        return ContinuousPlanner.plan(new Analyzer(CATALOG).analyze(query.query()), false);
+    }
+
+    private Dataflow newFlow(Plan runnable) {
+        Bindings bindings = new Bindings(new Batch(List.of(), 1), new TestEnvironment());
+        return new Dataflow(runnable, bindings, skipErrors, 1 << 26, this);
+    }
+
+    /** Releases rows, whose last value is their time, if the query reads the stream. */
+    void release(String stream, List<Object[]> values) {
+        int number = numberOf(plan.streams(), stream);
+        if (number >= 0) {
+            Batch rows = rows(plan.streams().get(number), values);
+            for (int row = 0; row < rows.size(); row++) {
+                rows.times()[row] = rows.column(rows.width() - 1).getLong(row);
+            }
+            accept(new Event.Released(number, rows, rows.times()[rows.size() - 1]));
+        }
+    }
+
+    void release(String stream, Object... values) {
+        release(stream, List.<Object[]>of(values));
+    }
+
+    void idle(String stream) {
+        if (numberOf(plan.streams(), stream) >= 0) {
+            accept(new Event.Idle(numberOf(plan.streams(), stream)));
+        }
+    }
+
+    void commit(byte op, Object... item) {
+        if (!plan.tables().isEmpty()) {
+            Batch change = rows(plan.tables().get(0), List.<Object[]>of(item));
+            change.ops()[0] = op;
+            accept(new Event.Committed(Map.of(0, change)));
+        }
+    }
+
+    void end() {
+        for (int stream = 0; stream < plan.streams().size(); stream++) {
+            accept(new Event.Ended(stream));
+        }
+    }
+
+    /** Goes on with new operators, made from a serialised copy of the plan and given the old ones' state. */
+    void restore() {
+        if (flow.hasEnded()) {
+            return;
+        }
+        try {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+                out.writeObject(plan.plan());
+            }
+            Dataflow.Snapshot snapshot = flow.save();
+            flow = newFlow((Plan) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject());
+            flow.restore(snapshot);
+        } catch (IOException | ClassNotFoundException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    long stateBytes() {
+        return flow.stateBytes();
+    }
+
+    private void accept(Event event) {
+        flow.accept(event);
+        run();
+    }
+
+    private void run() {
+        try {
+            while (flow.advance()) {
+                // Each round reports to this listener.
+            }
+        } catch (FeluccaException e) {
+            output.add("failed: " + e.state().code());
+        }
+    }
+
+    private static int numberOf(List<Relation> relations, String name) {
+        return relations.stream().map(Relation::name).toList().indexOf(name);
+    }
+
+    private static Batch rows(Relation relation, List<Object[]> values) {
+        Batch rows = new Batch(Field.types(relation.fields()), values.size());
+        for (Object[] each : values) {
+            int row = rows.addRow();
+            for (int i = 0; i < rows.width(); i++) {
+                Object value = i < each.length ? each[i] : null;
+                rows.column(i)
+                        .set(
+                                row,
+                                value == null
+                                        ? null
+                                        : Conversions.assign(
+                                                value, rows.column(i).type()));
+            }
+        }
+        return rows;
+    }
+
+    @Override
+    public void changes(Batch changes) {
+        for (int row = 0; row < changes.size(); row++) {
+            long time = changes.times()[row];
+            output.add(Op.symbol(changes.ops()[row]) + Texts.row(changes, row) + "@"
+                    + (time == Batch.NO_TIME ? "" : time));
+        }
+    }
+
+    @Override
+    public void diverted(String row, FeluccaException cause) {
+        diverted.add(row);
+    }
+}
