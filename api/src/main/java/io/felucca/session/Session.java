@@ -7,6 +7,12 @@ public interface Session extends AutoCloseable {
     /** Parses and validates one statement. */
     Prepared prepare(String sql);
 
+    /**
+     * Runs statements that are not queries, in order, and gives the update count of each. A run of statements that write
+     * rows is one unit: if one of them fails, none leaves anything behind.
+     */
+    Outcome.Updated executeAll(List<String> statements, Cancellation cancellation);
+
     /** Switching auto-commit on commits the open transaction. */
     void setAutoCommit(boolean autoCommit);
 

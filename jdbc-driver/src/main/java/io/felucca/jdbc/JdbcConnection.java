@@ -1,6 +1,8 @@
 package io.felucca.jdbc;
 
 import io.felucca.api.SqlState;
+import io.felucca.session.Cancellation;
+import io.felucca.session.Outcome;
 import io.felucca.session.Prepared;
 import io.felucca.session.Relation;
 import io.felucca.session.Session;
@@ -18,11 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A session, and the statements that are open on it. Safe for many threads. */
 final class JdbcConnection extends ConnectionOptions {
-    /** Statements to run as one unit. */
-    interface Work {
-        void run() throws SQLException;
-    }
-
     private final Url url;
     private final Session session;
     private final WarningChain warnings = new WarningChain();
@@ -56,20 +53,12 @@ final class JdbcConnection extends ConnectionOptions {
         return Errors.call(session::relations);
     }
 
-    /** Runs statements so that, if one fails, none leaves anything behind. Returns the warnings of any commit. */
-    List<Warning> atomically(Work work) throws SQLException {
-        if (!autoCommit) {
-            work.run();
-            return List.of();
+    Outcome.Updated executeAll(List<String> statements, Cancellation cancellation) throws SQLException {
+        checkOpen();
+        if (statements.contains(null)) {
+            throw Errors.of(SqlState.BAD_SQL, "the SQL is null");
         }
-        session.setAutoCommit(false);
-        try {
-            work.run();
-            return Errors.call(session::commit);
-        } finally {
-            session.rollback();
-            session.setAutoCommit(true);
-        }
+        return Errors.call(() -> session.executeAll(statements, cancellation));
     }
 
     @Override

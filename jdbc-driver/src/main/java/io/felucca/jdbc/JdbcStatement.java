@@ -189,26 +189,13 @@ sealed class JdbcStatement extends StatementOptions permits PreparedSetters {
         Cancellation cancellation = begin();
         long[] counts = new long[texts.size()];
         try {
-            warnings.add(connection.atomically(() -> {
-                for (int i = 0; i < counts.length; i++) {
-                    counts[i] = runInBatch(texts, i, cancellation);
-                }
-            }));
+            Outcome.Updated updated = connection.executeAll(texts, cancellation);
+            warnings.add(updated.warnings());
+            Arrays.setAll(counts, updated.count());
         } catch (SQLException e) {
             throw batchFailure(e, counts.length);
         }
         return counts;
-    }
-
-    private long runInBatch(List<String> texts, int number, Cancellation cancellation) throws SQLException {
-        try {
-            Prepared prepared = prepareText(texts.get(number));
-            requireUpdate(prepared);
-            return updated(prepared, noArguments(), cancellation).count().applyAsLong(0);
-        } catch (SQLException e) {
-            throw new SQLException(
-                    "statement " + (number + 1) + " of the batch: " + e.getMessage(), e.getSQLState(), e);
-        }
     }
 
     /** Every entry is marked as failed, since none leaves anything behind. */

@@ -1,0 +1,189 @@
+package io.felucca.engine;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Field;
+import io.felucca.api.SqlState;
+import io.felucca.engine.database.Database;
+import io.felucca.engine.database.Locking;
+import io.felucca.engine.query.Failures;
+import io.felucca.engine.statement.PlannedStatement;
+import io.felucca.engine.statement.SessionState;
+import io.felucca.engine.statement.StatementBatch;
+import io.felucca.session.Cancellation;
+import io.felucca.session.Outcome;
+import io.felucca.session.Prepared;
+import io.felucca.session.Relation;
+import io.felucca.session.Session;
+import io.felucca.session.Warning;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A session on a database in this JVM. It runs statements one at a time, and lets only readable failures out. */
+final class EmbeddedSession implements Session {
+    private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+    private final SessionState state;
+    private final Consumer<EmbeddedSession> onClose;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final AtomicReference<@Nullable Cancellation> running = new AtomicReference<>();
+    private volatile boolean closed;
+
+    EmbeddedSession(SessionState state, Consumer<EmbeddedSession> onClose) {
+        this.state = state;
+        this.onClose = onClose;
+    }
+
+    @Override
+    public Prepared prepare(String sql) {
+        return guarded(() -> {
+            PlannedStatement statement = new PlannedStatement(state, sql);
+            statement.parameters();
+            return new Statement(statement);
+        });
+    }
+
+    @Override
+    public Outcome.Updated executeAll(List<String> statements, Cancellation cancellation) {
+        return exclusively(cancellation, () -> StatementBatch.run(state, statements, cancellation));
+    }
+
+    @Override
+    public void setAutoCommit(boolean autoCommit) {
+        Cancellation cancellation = new Cancellation(0);
+        exclusively(cancellation, () -> {
+            state.writes().setAutoCommit(autoCommit, cancellation);
+            return autoCommit;
+        });
+    }
+
+    @Override
+    public List<Warning> commit() {
+        Cancellation cancellation = new Cancellation(0);
+        return exclusively(cancellation, () -> state.writes().commit(cancellation));
+    }
+
+    @Override
+    public void rollback() {
+        exclusively(new Cancellation(0), () -> {
+            state.writes().rollback();
+            return true;
+        });
+    }
+
+    @Override
+    public List<Relation> relations() {
+        return guarded(state.database().catalog()::relations);
+    }
+
+    @Override
+    public boolean isOpen() {
+        return !closed && state.database().isOpen();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        try {
+            abort();
+        } finally {
+            state.closeCursors();
+            onClose.accept(this);
+        }
+    }
+
+    /** Cancels the running statement and rolls back. No other starts, since the session is no longer open. */
+    void abort() {
+        while (!lock.tryLock()) {
+            Cancellation cancellation = running.get();
+            if (cancellation != null) {
+                cancellation.cancel();
+            }
+            LockSupport.parkNanos(RETRY_NANOS);
+        }
+        try {
+            state.writes().rollback();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private <T> T exclusively(Cancellation cancellation, Supplier<T> work) {
+        enter(cancellation);
+        try {
+            return guarded(work);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void enter(Cancellation cancellation) {
+        Locking.acquire(lock, cancellation);
+        running.lazySet(cancellation);
+    }
+
+    private <T> T guarded(Supplier<T> work) {
+        try {
+            requireOpen();
+            return work.get();
+        } catch (RuntimeException | VirtualMachineError | AssertionError | LinkageError e) {
+            throw failure(e);
+        }
+    }
+
+    private void requireOpen() {
+        if (!isOpen()) {
+            throw closed
+                    ? new FeluccaException(SqlState.CONNECTION_CLOSED, "the connection is closed")
+                    : Database.shutDown();
+        }
+    }
+
+    /** Whatever a statement trips over while its database is being shut down, that is the cause. */
+    private FeluccaException failure(Throwable cause) {
+        return state.database().isOpen() || closed ? Failures.of(cause) : Database.shutDown();
+    }
+
+    private final class Statement implements Prepared {
+        private final PlannedStatement statement;
+
+        Statement(PlannedStatement statement) {
+            this.statement = statement;
+        }
+
+        @Override
+        public List<Parameter> parameters() {
+            return guarded(statement::parameters);
+        }
+
+        @Override
+        public List<Field> columns() {
+            return statement.returnsRows() ? guarded(statement::columns) : List.of();
+        }
+
+        @Override
+        public boolean isContinuous() {
+            return statement.returnsRows() && guarded(statement::isContinuous);
+        }
+
+        /** Spelt out, with no lambda, since every single-row insert comes this way. */
+        @Override
+        public Outcome execute(Batch arguments, Cancellation cancellation) {
+            enter(cancellation);
+            try {
+                requireOpen();
+                return statement.execute(arguments, cancellation);
+            } catch (RuntimeException | VirtualMachineError | AssertionError | LinkageError e) {
+                throw failure(e);
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+}

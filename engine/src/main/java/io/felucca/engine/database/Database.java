@@ -1,0 +1,214 @@
+package io.felucca.engine.database;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.engine.query.Queries;
+import io.felucca.engine.stream.ConnectorStream;
+import io.felucca.engine.stream.LiveStream;
+import io.felucca.engine.stream.Sequence;
+import io.felucca.engine.stream.Stream;
+import io.felucca.engine.stream.StreamDefinition;
+import io.felucca.engine.table.Tables;
+import io.felucca.runtime.time.WallClock;
+import io.felucca.session.Cancellation;
+import io.felucca.session.Relation;
+import io.felucca.storage.Commit;
+import io.felucca.storage.CommitOrder;
+import io.felucca.storage.Mirror;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One database: its streams, its tables and the queries on them. Safe for many threads. */
+public final class Database {
+    private final Plugins plugins;
+    private final Sequence sequence;
+    private final Queries queries;
+    private final Tables tables;
+    private final DatabaseCatalog catalog;
+
+    /** Taken before the sequence, never inside it. */
+    private final ReentrantLock definitions = new ReentrantLock();
+
+    private final AtomicBoolean open = new AtomicBoolean(true);
+
+    /**
+     * Opens a database.
+     *
+     * @param folder null for one in memory
+     * @param store the option {@code store}, if it was given
+     */
+    public Database(@Nullable Path folder, @Nullable String store, Plugins plugins, WallClock clock) {
+        this.plugins = plugins;
+        this.sequence = new Sequence(clock);
+        this.queries = new Queries(sequence);
+        this.tables = Tables.open(folder, store, new Refreshes(sequence, queries));
+        this.catalog = new DatabaseCatalog(plugins, tables);
+        try {
+            tables.definitions().forEach(this::restore);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    public static FeluccaException shutDown() {
+        return new FeluccaException(SqlState.CONNECTION_CLOSED, "the database was shut down");
+    }
+
+    public Plugins plugins() {
+        return plugins;
+    }
+
+    public Sequence sequence() {
+        return sequence;
+    }
+
+    public Queries queries() {
+        return queries;
+    }
+
+    public Tables tables() {
+        return tables;
+    }
+
+    public DatabaseCatalog catalog() {
+        return catalog;
+    }
+
+    public boolean isOpen() {
+        return open.get();
+    }
+
+    /** The stream that a plan named, which may since have been dropped. */
+    public Stream stream(Relation relation) {
+        Stream stream = catalog.stream(relation.name());
+        if (stream == null || !stream.definition().relation().equals(relation)) {
+            throw dropped(relation);
+        }
+        return stream;
+    }
+
+    /** Runs a change to the catalog while no other runs. Plans made before it are made again. */
+    public void changeCatalog(Cancellation cancellation, Runnable change) {
+        Locking.acquire(definitions, cancellation);
+        try {
+            if (!isOpen()) {
+                throw shutDown();
+            }
+            change.run();
+        } finally {
+            catalog.changed();
+            definitions.unlock();
+        }
+    }
+
+    /** Part of a {@link #changeCatalog}. */
+    public void createStream(StreamDefinition definition) {
+        tables.putDefinition(definition.name(), StreamDefinitions.write(definition, false));
+        add(definition, false);
+    }
+
+    /** Closes a stream, for good. */
+    public void closeStream(LiveStream stream, Cancellation cancellation) {
+        changeCatalog(cancellation, () -> {
+            if (stream.equals(catalog.stream(stream.definition().name())) && !stream.isClosed()) {
+                tables.putDefinition(stream.definition().name(), StreamDefinitions.write(stream.definition(), true));
+            }
+            stream.close();
+        });
+    }
+
+    /** Part of a {@link #changeCatalog}. */
+    public void dropStream(Stream stream) {
+        tables.removeDefinition(stream.definition().name());
+        if (stream instanceof LiveStream live) {
+            live.remove(dropped(stream.definition().relation()));
+        }
+        catalog.remove(stream);
+    }
+
+    /** Fails the queries that read a dropped relation. A query that starts meanwhile sees the catalog's new version. */
+    public void failReaders(Predicate<Relation> dropped) {
+        catalog.changed();
+        queries.reading(dropped)
+                .forEach(query -> query.fail(dropped(
+                        query.relations().stream().filter(dropped).findFirst().orElseThrow())));
+    }
+
+    public static FeluccaException dropped(Relation relation) {
+        String kind = relation.kind() == Relation.Kind.STREAM ? "stream " : "table ";
+        return new FeluccaException(SqlState.NOT_FOUND, kind + relation.displayName() + " was dropped");
+    }
+
+    /** Stops the streams and fails the queries, which lets waiting writers go. False if that was done already. */
+    public boolean stop() {
+        if (!open.getAndSet(false)) {
+            return false;
+        }
+        catalog.streams().forEach(Database::stop);
+        queries.list().forEach(query -> query.fail(shutDown()));
+        return true;
+    }
+
+    public void close() {
+        definitions.lock();
+        try {
+            stop();
+            for (Stream stream : catalog.streams()) {
+                stop(stream);
+                catalog.remove(stream);
+            }
+            tables.close();
+        } finally {
+            definitions.unlock();
+        }
+    }
+
+    private static void stop(Stream stream) {
+        if (stream instanceof LiveStream live) {
+            live.remove(shutDown());
+        }
+    }
+
+    private void restore(String name, String text) {
+        try {
+            StreamDefinitions.Stored stored = StreamDefinitions.read(text, catalog);
+            add(stored.definition(), stored.closed());
+        } catch (FeluccaException e) {
+            throw e.at("cannot open stream " + name);
+        }
+    }
+
+    private void add(StreamDefinition definition, boolean closed) {
+        String connector = definition.connection().get(StreamDefinition.CONNECTOR);
+        if (connector != null) {
+            catalog.add(new ConnectorStream(definition, sequence, () -> plugins.connector(connector)));
+            return;
+        }
+        LiveStream stream = new LiveStream(definition, sequence);
+        if (closed) {
+            stream.close();
+        } else {
+            stream.start();
+        }
+        catalog.add(stream);
+    }
+
+    /** Gives the changes that are found in outside tables their place in the order. */
+    private record Refreshes(Sequence sequence, Queries queries) implements CommitOrder {
+        @Override
+        public void publish(Commit commit) {
+            synchronized (sequence) {
+                queries.deliver(commit.complete());
+            }
+        }
+
+        @Override
+        public void refreshFailed(Mirror mirror, FeluccaException cause) {
+            queries.warnOfStaleRows(mirror, cause);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package io.felucca.engine.database;
+
+import io.felucca.engine.stream.Stream;
+import io.felucca.engine.table.Tables;
+import io.felucca.session.Relation;
+import io.felucca.spi.AbstractType;
+import io.felucca.spi.ScalarFunction;
+import io.felucca.sql.catalog.Catalog;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentNavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that has a name in a database. Safe for many threads. */
+public final class DatabaseCatalog implements Catalog {
+    private final Plugins plugins;
+    private final Tables tables;
+    private final ConcurrentNavigableMap<String, Stream> streams =
+            new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final AtomicLong version = new AtomicLong();
+
+    DatabaseCatalog(Plugins plugins, Tables tables) {
+        this.plugins = plugins;
+        this.tables = tables;
+    }
+
+    /** Rises after each change, so a plan made while it had one value holds for as long as it keeps it. */
+    public long version() {
+        return version.get();
+    }
+
+    public @Nullable Stream stream(String name) {
+        return streams.get(name);
+    }
+
+    /** The streams, by name. */
+    public List<Stream> streams() {
+        return List.copyOf(streams.values());
+    }
+
+    @Override
+    public Optional<Relation> find(String schema, String name) {
+        if (schema.equalsIgnoreCase(Relation.SYS)) {
+            return SystemTable.named(name).map(SystemTable::relation);
+        }
+        Stream stream = schema.equalsIgnoreCase(Relation.PUBLIC) ? streams.get(name) : null;
+        return Optional.ofNullable(stream != null ? stream.definition().relation() : tables.find(schema, name));
+    }
+
+    @Override
+    public List<Relation> relations() {
+        List<Relation> relations = new ArrayList<>();
+        streams.values().forEach(stream -> relations.add(stream.definition().relation()));
+        relations.addAll(tables.relations());
+        for (SystemTable table : SystemTable.values()) {
+            relations.add(table.relation());
+        }
+        return relations;
+    }
+
+    @Override
+    public List<AbstractType> types() {
+        return plugins.types();
+    }
+
+    @Override
+    public List<ScalarFunction> functions() {
+        return plugins.functions();
+    }
+
+    void add(Stream stream) {
+        streams.put(stream.definition().name(), stream);
+        changed();
+    }
+
+    void remove(Stream stream) {
+        streams.remove(stream.definition().name());
+        changed();
+    }
+
+    void changed() {
+        version.incrementAndGet();
+    }
+}

@@ -1,0 +1,63 @@
+package io.felucca.engine.database;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.spi.AbstractType;
+import io.felucca.spi.Connector;
+import io.felucca.spi.Plugin;
+import io.felucca.spi.ScalarFunction;
+import io.felucca.sql.catalog.Suggestions;
+import io.felucca.value.Texts;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.Set;
+
+/** The types, functions and connectors that plug-ins bring. */
+public record Plugins(List<AbstractType> types, List<ScalarFunction> functions, List<Connector> connectors) {
+    private static final Map<String, String> ARTIFACTS =
+            Map.of("file", "felucca-connectors", "images", "felucca-media");
+    private static final Set<String> UNSUPPORTED =
+            Set.of("video", "audio", "kafka", "mqtt", "http", "felucca", "generator");
+
+    public static Plugins of(List<Plugin> plugins) {
+        return new Plugins(
+                plugins.stream().flatMap(plugin -> plugin.types().stream()).toList(),
+                plugins.stream().flatMap(plugin -> plugin.functions().stream()).toList(),
+                plugins.stream().flatMap(plugin -> plugin.connectors().stream()).toList());
+    }
+
+    /** Those on the class path that holds Felucca itself. */
+    public static Plugins load() {
+        try {
+            return of(ServiceLoader.load(Plugin.class, Plugins.class.getClassLoader()).stream()
+                    .map(ServiceLoader.Provider::get)
+                    .toList());
+        } catch (ServiceConfigurationError e) {
+            throw new FeluccaException(SqlState.CANNOT_CONNECT, "a plug-in could not be loaded: " + e.getMessage(), e);
+        }
+    }
+
+    public Connector connector(String name) {
+        String key = name.toLowerCase(Locale.ROOT);
+        for (Connector connector : connectors) {
+            if (connector.name().equals(key)) {
+                return connector;
+            }
+        }
+        if (ARTIFACTS.containsKey(key)) {
+            throw new FeluccaException(
+                    SqlState.UNSUPPORTED,
+                    "the " + key + " connector is not on the class path. Add the dependency io.felucca:"
+                            + ARTIFACTS.get(key) + ".");
+        } else if (UNSUPPORTED.contains(key)) {
+            throw new FeluccaException(SqlState.UNSUPPORTED, "the " + key + " connector is not supported yet");
+        }
+        List<String> names = connectors.stream().map(Connector::name).toList();
+        throw new FeluccaException(
+                SqlState.NOT_FOUND,
+                "there is no connector " + Texts.quote(name) + "." + Suggestions.didYouMean(key, names));
+    }
+}

@@ -1,0 +1,119 @@
+package io.felucca.engine.database;
+
+import io.felucca.api.Batch;
+import io.felucca.api.Column;
+import io.felucca.api.SqlState;
+import io.felucca.api.Type;
+import io.felucca.engine.query.ListedBatches;
+import io.felucca.engine.query.Warnings;
+import io.felucca.engine.setting.Setting;
+import io.felucca.engine.setting.Settings;
+import io.felucca.engine.stream.ConnectorStream;
+import io.felucca.engine.stream.LiveStream;
+import io.felucca.engine.stream.SourcePass;
+import io.felucca.engine.stream.Stream;
+import io.felucca.runtime.flow.Event;
+import io.felucca.session.Cancellation;
+import io.felucca.session.Relation;
+import io.felucca.session.Warning;
+import io.felucca.sql.finite.Batches;
+import io.felucca.sql.finite.RelationReader;
+import io.felucca.sql.finite.Restriction;
+import io.felucca.storage.Snapshot;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What one finite statement reads. However often it reads a history or a system table, it gets the same rows. */
+public final class Reads implements RelationReader {
+    private final Database database;
+    private final Snapshot snapshot;
+    private final Settings settings;
+    private final Cancellation cancellation;
+    private final Warnings warnings;
+    private final Map<Relation, List<Batch>> seen = new HashMap<>();
+
+    public Reads(
+            Database database, Snapshot snapshot, Settings settings, Cancellation cancellation, Warnings warnings) {
+        this.database = database;
+        this.snapshot = snapshot;
+        this.settings = settings;
+        this.cancellation = cancellation;
+        this.warnings = warnings;
+    }
+
+    @Override
+    public Batches scan(Relation relation, List<Integer> columns, List<Restriction> restrictions) {
+        if (relation.kind() == Relation.Kind.TABLE || relation.kind() == Relation.Kind.OUTSIDE_TABLE) {
+            return database.tables().reader(snapshot, cancellation).scan(relation, columns, restrictions);
+        }
+        Stream stream = relation.kind() == Relation.Kind.STREAM ? database.stream(relation) : null;
+        if (stream instanceof ConnectorStream source) {
+            return new SourceRows(source.open(0, null, database.catalog().types(), settings), columns);
+        }
+        List<Batch> batches = seen.computeIfAbsent(
+                relation,
+                unseen -> stream instanceof LiveStream live
+                        ? history(live)
+                        : List.of(
+                                SystemTable.named(relation.name()).orElseThrow().read(database, warnings)));
+        return new ListedBatches(
+                batches.stream().map(rows -> project(rows, columns)).toList());
+    }
+
+    private List<Batch> history(LiveStream stream) {
+        LiveStream.History history = stream.history();
+        if (history.lostRows() > 0) {
+            String retention = stream.definition().options().text(Setting.RETENTION);
+            warnings.add(new Warning(
+                    SqlState.WARNING,
+                    "the history of stream " + stream.definition().name() + " has lost its first " + history.lostRows()
+                            + " rows to retention = '" + retention + "'. To keep more, create the stream WITH"
+                            + " (retention = '1 day') or (retention = '100000 rows')."));
+        }
+        return history.batches();
+    }
+
+    /** The column after the last is a stream's ROWTIME. */
+    private static Batch project(Batch rows, List<Integer> columns) {
+        Column[] chosen = columns.stream()
+                .map(i -> i < rows.width() ? rows.column(i) : new Column(Type.TIMESTAMP, rows.times()))
+                .toArray(Column[]::new);
+        return new Batch(chosen, rows.size());
+    }
+
+    /** The rows that a continuous query on the stream would get. */
+    private final class SourceRows implements Batches {
+        private final SourcePass pass;
+        private final List<Integer> columns;
+        private boolean ended;
+
+        SourceRows(SourcePass pass, List<Integer> columns) {
+            this.pass = pass;
+            this.columns = columns;
+        }
+
+        @Override
+        public @Nullable Batch next() {
+            while (!ended) {
+                cancellation.check();
+                Event event = pass.next();
+                if (event instanceof Event.Ended) {
+                    close();
+                } else if (event instanceof Event.Released released
+                        && released.rows().size() > 0) {
+                    return project(released.rows(), columns);
+                }
+            }
+            return null;
+        }
+
+        @Override
+        public void close() {
+            ended = true;
+            warnings.addAll(pass.takeWarnings());
+            pass.close();
+        }
+    }
+}

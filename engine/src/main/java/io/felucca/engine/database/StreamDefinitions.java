@@ -1,0 +1,228 @@
+package io.felucca.engine.database;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Field;
+import io.felucca.api.SqlState;
+import io.felucca.engine.setting.Setting;
+import io.felucca.engine.setting.Settings;
+import io.felucca.engine.stream.ConnectorStream;
+import io.felucca.engine.stream.StreamDefinition;
+import io.felucca.session.Relation;
+import io.felucca.spi.Connector;
+import io.felucca.sql.catalog.Catalog;
+import io.felucca.sql.parse.Cell;
+import io.felucca.sql.parse.Limits;
+import io.felucca.sql.parse.Option;
+import io.felucca.sql.parse.Parser;
+import io.felucca.sql.parse.Statement;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * Makes a stream's definition from {@code CREATE STREAM}, and keeps it as text. The text is a properties file: the
+ * format's version, the statement, and what the statement does not say, which is the options that the connection had
+ * set, the columns that a connector supplied, and whether the stream has been closed.
+ */
+public final class StreamDefinitions {
+    private static final String VERSION = "1";
+    private static final String OPTION = "option.";
+    private static final String CONNECTION = "connection.";
+    private static final Limits NO_LIMITS = new Limits(Long.MAX_VALUE, Integer.MAX_VALUE);
+    private static final List<Setting<?>> OPTIONS = Setting.ALL.stream()
+            .filter(setting -> setting.scope() == Setting.Scope.STREAM)
+            .toList();
+
+    /** A definition that was read back. */
+    record Stored(StreamDefinition definition, boolean closed) {}
+
+    private StreamDefinitions() {}
+
+    /** Checks a statement, and asks its connector to do so. */
+    public static StreamDefinition define(
+            String sql, Statement.CreateStream create, Settings settings, Plugins plugins) {
+        Map<String, String> connection = new LinkedHashMap<>();
+        List<String> keys = new ArrayList<>(OPTIONS.stream().map(Setting::name).toList());
+        keys.add(StreamDefinition.CONNECTOR);
+        Connector connector = null;
+        for (Option option : create.options()) {
+            if (option.key().equals(StreamDefinition.CONNECTOR)) {
+                connector = at(option, () -> plugins.connector(option.value()));
+                keys.addAll(connector.options());
+            }
+        }
+        Settings options = connector == null || settings.isGiven(Setting.DIVERT_LATE)
+                ? settings
+                : settings.with(Setting.DIVERT_LATE, "divert");
+        for (Option option : create.options()) {
+            if (keys.indexOf(option.key()) >= OPTIONS.size()) {
+                connection.put(option.key(), option.value());
+            } else {
+                Settings before = options;
+                options = at(option, () -> before.with(streamOption(option.key(), keys), option.value()));
+            }
+        }
+        checkColumns(create, connector != null);
+        List<Field> fields = declaredFields(create);
+        if (connector != null) {
+            refuseLiveOptions(create);
+            fields = ConnectorStream.define(connector, connection, fields, settings)
+                    .fields();
+        }
+        return definition(sql, create, fields, options, connection);
+    }
+
+    static String write(StreamDefinition definition, boolean closed) {
+        Properties text = new Properties();
+        text.setProperty("version", VERSION);
+        text.setProperty("sql", definition.sql());
+        text.setProperty("closed", Boolean.toString(closed));
+        text.setProperty(
+                "columns",
+                definition.fields().stream().map(StreamDefinitions::declaration).collect(Collectors.joining(", ")));
+        OPTIONS.forEach(option ->
+                text.setProperty(OPTION + option.name(), definition.options().text(option)));
+        definition.connection().forEach((key, value) -> text.setProperty(CONNECTION + key, value));
+        StringWriter out = new StringWriter();
+        try {
+            text.store(out, null);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return out.toString();
+    }
+
+    /** Reads a definition back. It asks no connector, so a file that has gone fails only the queries that read it. */
+    static Stored read(String stored, Catalog catalog) {
+        Properties text = new Properties();
+        try {
+            text.load(new StringReader(stored));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        if (!VERSION.equals(text.getProperty("version"))) {
+            throw new FeluccaException(
+                    SqlState.UNSUPPORTED,
+                    "its definition is stored in format " + text.getProperty("version")
+                            + ", and this release reads format " + VERSION);
+        }
+        Settings options = Settings.DEFAULTS;
+        for (Setting<?> option : OPTIONS) {
+            options = options.with(option, text.getProperty(OPTION + option.name(), option.standard()));
+        }
+        Map<String, String> connection = new HashMap<>();
+        text.stringPropertyNames().stream()
+                .filter(key -> key.startsWith(CONNECTION))
+                .forEach(key -> connection.put(key.substring(CONNECTION.length()), text.getProperty(key)));
+        String sql = text.getProperty("sql", "");
+        Statement.CreateStream create = parse(sql, catalog);
+        List<Field> fields = declaredFields(
+                create.columns().isEmpty()
+                        ? parse("CREATE STREAM s (" + text.getProperty("columns") + ")", catalog)
+                        : create);
+        boolean closed = Boolean.parseBoolean(text.getProperty("closed"));
+        return new Stored(definition(sql, create, fields, options, connection), closed);
+    }
+
+    private static StreamDefinition definition(
+            String sql,
+            Statement.CreateStream create,
+            List<Field> columns,
+            Settings options,
+            Map<String, String> connection) {
+        Statement.Watermark watermark = create.watermark();
+        List<Field> fields = new ArrayList<>(columns);
+        if (watermark != null) {
+            Field time = fields.get(watermark.column());
+            fields.set(watermark.column(), new Field(time.name(), time.type(), false));
+        }
+        Map<Integer, Cell> defaults = new HashMap<>();
+        for (int i = 0; i < create.columns().size(); i++) {
+            Cell value = create.columns().get(i).defaultValue();
+            if (value != null) {
+                defaults.put(i, value);
+            }
+        }
+        String name = create.name().name();
+        return new StreamDefinition(
+                sql,
+                new Relation(Relation.PUBLIC, name, Relation.Kind.STREAM, List.copyOf(fields), List.of(), List.of()),
+                Map.copyOf(defaults),
+                watermark == null ? StreamDefinition.ON_ARRIVAL : watermark.column(),
+                watermark == null ? 0 : watermark.delayMillis(),
+                options,
+                Map.copyOf(connection));
+    }
+
+    private static Setting<?> streamOption(String key, List<String> keys) {
+        Setting<?> setting = Setting.named(key, keys);
+        if (setting.scope() != Setting.Scope.STREAM) {
+            throw new FeluccaException(
+                    SqlState.BAD_OPTION,
+                    key + " is not an option of a stream. Those are " + String.join(", ", keys) + ".");
+        }
+        return setting;
+    }
+
+    private static void checkColumns(Statement.CreateStream create, boolean hasConnector) {
+        if (create.columns().isEmpty() && !hasConnector) {
+            throw create.name().position().error(SqlState.BAD_SQL, "a stream needs columns, or a connector");
+        }
+        for (Statement.ColumnDefinition column : create.columns()) {
+            if (column.identity() != null) {
+                throw column.position().error(SqlState.UNSUPPORTED, "a stream cannot have an identity column");
+            } else if (column.defaultValue() != null && hasConnector) {
+                throw column.position()
+                        .error(
+                                SqlState.UNSUPPORTED,
+                                "DEFAULT applies to inserts, and a stream with a connector takes none");
+            }
+        }
+    }
+
+    /** A finite source is never silent, and each query reads the whole of it. */
+    private static void refuseLiveOptions(Statement.CreateStream create) {
+        List<String> live = List.of(Setting.IDLE_TIMEOUT.name(), Setting.HEARTBEAT.name(), Setting.RETENTION.name());
+        for (Option option : create.options()) {
+            if (live.contains(option.key())) {
+                throw option.position()
+                        .error(
+                                SqlState.BAD_OPTION,
+                                option.key() + " means nothing for a finite source, which each query reads from its"
+                                        + " start to its end");
+            }
+        }
+    }
+
+    private static List<Field> declaredFields(Statement.CreateStream create) {
+        return create.columns().stream().map(Statement.ColumnDefinition::field).toList();
+    }
+
+    private static Statement.CreateStream parse(String sql, Catalog catalog) {
+        if (Parser.parse(sql, NO_LIMITS, catalog) instanceof Statement.CreateStream create) {
+            return create;
+        }
+        throw new FeluccaException(SqlState.IO, "its stored definition is damaged");
+    }
+
+    private static String declaration(Field field) {
+        return '"' + field.name().replace("\"", "\"\"") + "\" " + field.type() + (field.nullable() ? "" : " NOT NULL");
+    }
+
+    private static <T> T at(Option option, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (FeluccaException e) {
+            throw e.at(option.position().toString());
+        }
+    }
+}

@@ -1,0 +1,197 @@
+package io.felucca.engine.database;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Field;
+import io.felucca.api.SqlState;
+import io.felucca.api.Type;
+import io.felucca.engine.query.ContinuousQuery;
+import io.felucca.engine.query.ListedBatches;
+import io.felucca.engine.query.QueryStatus;
+import io.felucca.engine.query.Warnings;
+import io.felucca.engine.setting.Setting;
+import io.felucca.engine.stream.ConnectorStream;
+import io.felucca.engine.stream.DeadLetters;
+import io.felucca.engine.stream.LiveStream;
+import io.felucca.engine.stream.Stream;
+import io.felucca.engine.stream.StreamDefinition;
+import io.felucca.runtime.result.ResultBuffer;
+import io.felucca.session.Relation;
+import io.felucca.session.Warning;
+import io.felucca.value.Timestamps;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of the schema {@code sys}. */
+public enum SystemTable {
+    STREAMS,
+    QUERIES,
+    DEAD_LETTERS;
+
+    private static final Set<String> UNSUPPORTED = Set.of("operators", "capacity", "dependencies");
+
+    static Optional<SystemTable> named(String name) {
+        if (UNSUPPORTED.contains(name.toLowerCase(Locale.ROOT))) {
+            throw new FeluccaException(SqlState.UNSUPPORTED, "sys." + name + " is not supported yet");
+        }
+        return Arrays.stream(values())
+                .filter(table -> table.name().equalsIgnoreCase(name))
+                .findFirst();
+    }
+
+    public Relation relation() {
+        String name = name().toLowerCase(Locale.ROOT);
+        return new Relation(Relation.SYS, name, Relation.Kind.SYSTEM_TABLE, fields(), List.of(), List.of());
+    }
+
+    public List<Field> fields() {
+        return switch (this) {
+            case STREAMS ->
+                List.of(
+                        text("name"),
+                        text("state"),
+                        text("connector"),
+                        text("time_column"),
+                        number("delay_ms"),
+                        time("watermark"),
+                        number("rows_in"),
+                        number("diverted_rows"),
+                        number("held_rows"),
+                        number("retained_rows"),
+                        number("queries"),
+                        text("late"),
+                        text("retention"));
+            case QUERIES ->
+                List.of(
+                        number("id"),
+                        text("sql"),
+                        text("state"),
+                        text("waiting_for"),
+                        time("clock"),
+                        time("started"),
+                        number("rows_in"),
+                        number("rows_out"),
+                        number("diverted_rows"),
+                        number("held_rows"),
+                        number("state_bytes"),
+                        number("backlog_rows"),
+                        number("backlog_bytes"),
+                        number("spilled_bytes"),
+                        text("error"));
+            case DEAD_LETTERS ->
+                List.of(
+                        number("id"),
+                        time("time"),
+                        text("stream_name"),
+                        number("query_id"),
+                        text("reason"),
+                        text("origin"),
+                        text("data"),
+                        text("cause"));
+        };
+    }
+
+    /** The rows as they are now. */
+    public Batch read(Database database, Warnings warnings) {
+        List<List<?>> rows = switch (this) {
+            case STREAMS ->
+                database.catalog().streams().stream()
+                        .<List<?>>map(stream -> row(stream, database))
+                        .toList();
+            case QUERIES ->
+                database.queries().list().stream()
+                        .<List<?>>map(SystemTable::row)
+                        .toList();
+            case DEAD_LETTERS -> rows(database.sequence().deadLetters().letters(), warnings);
+        };
+        return ListedBatches.batchOf(fields(), rows);
+    }
+
+    private static List<?> row(Stream stream, Database database) {
+        StreamDefinition definition = stream.definition();
+        LiveStream.Status status = stream instanceof ConnectorStream source
+                ? new LiveStream.Status("open", Batch.NO_TIME, source.rows(), source.divertedRows(), 0, 0)
+                : ((LiveStream) stream).status();
+        boolean stamped = definition.isStampedOnArrival();
+        long queries = database.queries().reading(definition.relation()::equals).size();
+        return Arrays.asList(
+                definition.name(),
+                status.state(),
+                definition.connection().get(StreamDefinition.CONNECTOR),
+                stamped
+                        ? null
+                        : definition.fields().get(definition.timeColumn()).name(),
+                stamped ? null : definition.delayMillis(),
+                instant(status.watermark()),
+                status.rows(),
+                status.divertedRows(),
+                status.heldRows(),
+                status.retainedRows(),
+                queries,
+                definition.options().get(Setting.DIVERT_LATE) ? "divert" : "fail",
+                stream instanceof LiveStream ? definition.options().text(Setting.RETENTION) : null);
+    }
+
+    private static List<?> row(ContinuousQuery query) {
+        QueryStatus status = query.status();
+        ResultBuffer.Backlog backlog = query.backlog();
+        return Arrays.asList(
+                query.queryId(),
+                query.sql(),
+                status.state(),
+                status.waitingFor(),
+                instant(status.clock()),
+                instant(query.startTime()),
+                status.rowsIn(),
+                status.rowsOut(),
+                status.divertedRows(),
+                status.heldRows(),
+                status.stateBytes(),
+                backlog.rows(),
+                backlog.bytes(),
+                backlog.spilledBytes(),
+                status.error());
+    }
+
+    private static List<List<?>> rows(List<DeadLetters.Letter> letters, Warnings warnings) {
+        if (!letters.isEmpty() && letters.get(0).id() > 1) {
+            warnings.add(new Warning(
+                    SqlState.WARNING,
+                    "sys.dead_letters keeps only the latest " + letters.size() + " of "
+                            + letters.get(letters.size() - 1).id() + " letters. The column diverted_rows of"
+                            + " sys.streams and sys.queries counts them all."));
+        }
+        return letters.stream()
+                .<List<?>>map(letter -> Arrays.asList(
+                        letter.id(),
+                        instant(letter.time()),
+                        letter.stream(),
+                        letter.query(),
+                        letter.reason().word(),
+                        letter.origin(),
+                        letter.data(),
+                        letter.cause()))
+                .toList();
+    }
+
+    private static @Nullable Instant instant(long time) {
+        return time < Timestamps.MIN || time > Timestamps.MAX ? null : Instant.ofEpochMilli(time);
+    }
+
+    private static Field text(String name) {
+        return new Field(name, Type.VARCHAR, true);
+    }
+
+    private static Field number(String name) {
+        return new Field(name, Type.BIGINT, true);
+    }
+
+    private static Field time(String name) {
+        return new Field(name, Type.TIMESTAMP, true);
+    }
+}

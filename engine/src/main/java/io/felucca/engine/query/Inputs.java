@@ -1,0 +1,139 @@
+package io.felucca.engine.query;
+
+import io.felucca.api.Batch;
+import io.felucca.engine.stream.ConnectorStream;
+import io.felucca.engine.stream.SourcePass;
+import io.felucca.engine.stream.Stream;
+import io.felucca.runtime.flow.Event;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How far a query has got in each of its streams, and its passes over those that have a source. Not thread-safe. */
+final class Inputs {
+    private final Input[] inputs;
+    private boolean hasSources;
+    private long rows;
+
+    private static final class Input {
+        final boolean followsWallClock;
+
+        @Nullable
+        SourcePass pass;
+
+        long watermark = Batch.NO_TIME;
+        boolean idle;
+        boolean ended;
+
+        Input(Stream stream) {
+            followsWallClock =
+                    !(stream instanceof ConnectorStream) && stream.definition().isStampedOnArrival();
+        }
+    }
+
+    Inputs(List<Stream> streams) {
+        inputs = streams.stream().map(Input::new).toArray(Input[]::new);
+    }
+
+    void openSources(QueryRequest request, long query) {
+        for (int number = 0; number < inputs.length; number++) {
+            if (request.streams().get(number) instanceof ConnectorStream stream) {
+                inputs[number].pass = stream.open(number, query, request.types(), request.settings());
+                hasSources = true;
+            }
+        }
+    }
+
+    void start(long[] watermarks) {
+        for (int number = 0; number < inputs.length; number++) {
+            inputs[number].watermark = watermarks[number];
+        }
+    }
+
+    void note(Event event) {
+        if (event instanceof Event.Released released) {
+            Input input = inputs[released.stream()];
+            input.watermark = released.watermark();
+            input.idle = false;
+            rows += released.rows().size();
+        } else if (event instanceof Event.Idle idle) {
+            inputs[idle.stream()].idle = true;
+        } else if (event instanceof Event.Ended ended) {
+            inputs[ended.stream()].ended = true;
+        }
+    }
+
+    boolean hasSources() {
+        return hasSources;
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    long watermark(int stream) {
+        return inputs[stream].watermark;
+    }
+
+    /**
+     * The source to read next: one whose watermark no other stream's is below. Reading any other would only pile up
+     * rows that the query cannot take yet.
+     */
+    @Nullable
+    SourcePass laggingSource() {
+        Input least = null;
+        for (Input input : inputs) {
+            boolean holdsBack = !input.ended && !input.idle;
+            if (holdsBack
+                    && (least == null
+                            || input.watermark < least.watermark
+                            || (input.watermark == least.watermark && least.pass == null))) {
+                least = input;
+            }
+        }
+        return least == null ? null : least.pass;
+    }
+
+    /** Whether a live stream has got further than a source that is still being read. */
+    boolean isBehindLiveStream() {
+        long source = sourceWatermark();
+        for (Input input : inputs) {
+            if (input.pass == null && input.watermark > source) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The least watermark of the streams that follow the wall clock, or {@code Long.MAX_VALUE} if none does. */
+    long wallClockWatermark() {
+        long least = Long.MAX_VALUE;
+        for (Input input : inputs) {
+            if (input.followsWallClock && !input.ended) {
+                least = Math.min(least, input.watermark);
+            }
+        }
+        return least;
+    }
+
+    /** The least watermark of the sources that are still being read, or {@code Long.MAX_VALUE} if none is. */
+    long sourceWatermark() {
+        long least = Long.MAX_VALUE;
+        for (Input input : inputs) {
+            if (input.pass != null && !input.ended) {
+                least = Math.min(least, input.watermark);
+            }
+        }
+        return least;
+    }
+
+    List<SourcePass> passes() {
+        List<SourcePass> passes = new ArrayList<>();
+        for (Input input : inputs) {
+            if (input.pass != null) {
+                passes.add(input.pass);
+            }
+        }
+        return passes;
+    }
+}

@@ -1,0 +1,128 @@
+package io.felucca.engine.query;
+
+import io.felucca.api.Batch;
+import io.felucca.engine.stream.LiveStream;
+import io.felucca.engine.stream.Sequence;
+import io.felucca.engine.stream.Stream;
+import io.felucca.engine.stream.Subscription;
+import io.felucca.runtime.flow.Event;
+import io.felucca.runtime.schedule.Inbox;
+import io.felucca.storage.Mirror;
+import io.felucca.value.Footprint;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A query's place in the sequence: its holds on live streams and tables, and the inbox that they fill. */
+final class Intake implements Subscription.Subscriber {
+    private record Hold(LiveStream stream, Subscription subscription) {}
+
+    /** The streams' watermarks and the tables' rows at the moment that the query joined the sequence. */
+    record Start(long[] watermarks, List<Batch> tableRows) {}
+
+    private final Sequence sequence;
+    private final List<Stream> streams;
+    private final Map<Integer, Mirror> mirrors;
+    private final Runnable wake;
+    private final Inbox inbox = new Inbox();
+
+    // Guarded by the sequence.
+    private final List<Hold> holds = new ArrayList<>();
+    private int endedStreams;
+    private boolean detached;
+
+    Intake(Sequence sequence, QueryRequest request, Runnable wake) {
+        this.sequence = sequence;
+        this.streams = request.streams();
+        this.mirrors = request.mirrors();
+        this.wake = wake;
+    }
+
+    @Override
+    public Inbox inbox() {
+        return inbox;
+    }
+
+    @Override
+    public void deliver(Event event, long bytes) {
+        if (event instanceof Event.Ended) {
+            endedStreams++;
+        }
+        inbox.add(event, bytes);
+        wake.run();
+    }
+
+    /** The caller is in the sequence. */
+    Start attach(Map<Integer, Batch> snapshots) {
+        long[] watermarks = new long[streams.size()];
+        Arrays.fill(watermarks, Batch.NO_TIME);
+        for (int number = 0; number < streams.size(); number++) {
+            if (streams.get(number) instanceof LiveStream stream) {
+                Subscription subscription = stream.subscribe(this, number);
+                holds.add(new Hold(stream, subscription));
+                watermarks[number] = subscription.watermark();
+            }
+        }
+        Batch[] tableRows = new Batch[mirrors.size() + snapshots.size()];
+        mirrors.forEach((number, mirror) -> tableRows[number] = mirror.rows());
+        snapshots.forEach((number, rows) -> tableRows[number] = rows);
+        return new Start(watermarks, List.of(tableRows));
+    }
+
+    /** Whether more events can come. The caller is in the sequence. */
+    boolean isListening() {
+        return !detached && endedStreams < streams.size();
+    }
+
+    boolean reads(Mirror mirror) {
+        return mirrors.containsValue(mirror);
+    }
+
+    /** Delivers this query's part of a commit, and says whether it had one. The caller is in the sequence. */
+    boolean deliverCommit(Map<Mirror, Batch> changes) {
+        if (mirrors.isEmpty() || !isListening()) {
+            return false;
+        }
+        Map<Integer, Batch> own = new HashMap<>();
+        long bytes = 0;
+        for (Map.Entry<Integer, Mirror> table : mirrors.entrySet()) {
+            Batch changed = changes.get(table.getValue());
+            if (changed != null) {
+                own.put(table.getKey(), changed);
+                bytes += Footprint.of(changed);
+            }
+        }
+        if (own.isEmpty()) {
+            return false;
+        }
+        followWallClock();
+        deliver(new Event.Committed(own), bytes);
+        return true;
+    }
+
+    /** Brings the watermarks of the streams that are stamped on arrival up to the present. */
+    void followWallClock() {
+        synchronized (sequence) {
+            for (Hold hold : holds) {
+                if (hold.stream().definition().isStampedOnArrival()) {
+                    hold.stream().followWallClock(hold.subscription());
+                }
+            }
+        }
+    }
+
+    /** Stops the events. What is in the inbox stays. */
+    void detach() {
+        synchronized (sequence) {
+            if (detached) {
+                return;
+            }
+            detached = true;
+            holds.forEach(hold -> hold.stream().unsubscribe(hold.subscription()));
+            holds.clear();
+        }
+        mirrors.values().forEach(Mirror::release);
+    }
+}

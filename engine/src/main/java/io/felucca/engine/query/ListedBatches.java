@@ -1,0 +1,39 @@
+package io.felucca.engine.query;
+
+import io.felucca.api.Batch;
+import io.felucca.api.Field;
+import io.felucca.sql.finite.Batches;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Rows that are already in memory. */
+public final class ListedBatches implements Batches {
+    private final Iterator<Batch> batches;
+
+    public ListedBatches(List<Batch> batches) {
+        this.batches = batches.stream().filter(batch -> batch.size() > 0).iterator();
+    }
+
+    /** A batch of rows whose values have the Java classes of their fields' types. */
+    public static Batch batchOf(List<Field> fields, List<? extends List<?>> rows) {
+        Batch batch = new Batch(Field.types(fields), rows.size());
+        for (List<?> values : rows) {
+            int row = batch.addRow();
+            for (int i = 0; i < fields.size(); i++) {
+                batch.column(i).set(row, values.get(i));
+            }
+        }
+        return batch;
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        return batches.hasNext() ? batches.next() : null;
+    }
+
+    @Override
+    public void close() {
+        // There is nothing to free.
+    }
+}

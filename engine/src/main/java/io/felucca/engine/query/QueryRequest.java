@@ -1,0 +1,28 @@
+package io.felucca.engine.query;
+
+import io.felucca.api.Batch;
+import io.felucca.engine.setting.Settings;
+import io.felucca.engine.stream.Stream;
+import io.felucca.spi.AbstractType;
+import io.felucca.sql.continuous.ContinuousPlan;
+import io.felucca.storage.Mirror;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Everything that one run of a continuous query needs.
+ *
+ * @param streams by their numbers in the plan
+ * @param mirrors by their numbers in the plan, the tables that can change. The query releases them.
+ * @param snapshots by their numbers in the plan, the rows of the other tables
+ */
+public record QueryRequest(
+        String sql,
+        ContinuousPlan plan,
+        Batch arguments,
+        Settings settings,
+        List<AbstractType> types,
+        List<Stream> streams,
+        Map<Integer, Mirror> mirrors,
+        Map<Integer, Batch> snapshots,
+        Warnings warnings) {}

@@ -1,0 +1,33 @@
+package io.felucca.engine.query;
+
+import io.felucca.session.Warning;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The warnings that a result's reader has not yet taken, each only once. Safe for many threads. */
+public final class Warnings {
+    private static final int MOST = 100;
+
+    private final Set<Warning> raised = new LinkedHashSet<>();
+
+    public synchronized void add(Warning warning) {
+        if (raised.size() < MOST) {
+            raised.add(warning);
+        }
+    }
+
+    public void addAll(List<Warning> warnings) {
+        warnings.forEach(this::add);
+    }
+
+    public synchronized List<Warning> take() {
+        if (raised.isEmpty()) {
+            return List.of();
+        }
+        List<Warning> taken = new ArrayList<>(raised);
+        raised.clear();
+        return taken;
+    }
+}

@@ -1,0 +1,5 @@
+/** Running queries, and their cursors. */
+@NullMarked
+package io.felucca.engine.query;
+
+import org.jspecify.annotations.NullMarked;

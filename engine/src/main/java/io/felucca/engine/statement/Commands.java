@@ -1,0 +1,65 @@
+package io.felucca.engine.statement;
+
+import io.felucca.engine.database.Writes;
+import io.felucca.session.Cancellation;
+import io.felucca.session.Outcome;
+import io.felucca.sql.parse.Statement;
+import java.util.function.Consumer;
+
+/** Chooses how each kind of statement is planned. */
+final class Commands {
+    private Commands() {}
+
+    static Command plan(Statement statement, Planning planning) {
+        if (statement instanceof Statement.InsertValues insert) {
+            return InsertValues.plan(insert, planning);
+        } else if (statement instanceof Statement.InsertSelect insert) {
+            return new InsertSelect(insert, planning);
+        } else if (statement instanceof Statement.Modify || statement instanceof Statement.Truncate) {
+            return new Modify(statement, planning);
+        } else if (statement instanceof Statement.Query query) {
+            return Select.plan(query, planning);
+        } else if (statement instanceof Statement.Explain explain) {
+            return Listings.explain(explain, planning);
+        } else if (statement instanceof Statement.Show show) {
+            return Listings.show(show, planning);
+        } else if (statement instanceof Statement.Describe describe) {
+            return Listings.describe(describe, planning);
+        } else if (statement instanceof Statement.Advance advance) {
+            return StreamControl.advance(advance, planning);
+        } else if (statement instanceof Statement.CloseStream close) {
+            return StreamControl.close(close, planning);
+        }
+        return planSessionStatement(statement, planning);
+    }
+
+    private static Command planSessionStatement(Statement statement, Planning planning) {
+        SessionState session = planning.session();
+        Writes writes = session.writes();
+        if (statement instanceof Statement.Commit) {
+            return (arguments, cancellation) -> new Outcome.Updated(row -> 0, writes.commit(cancellation));
+        } else if (statement instanceof Statement.Rollback) {
+            return doing(cancellation -> writes.rollback());
+        } else if (statement instanceof Statement.SetSetting set) {
+            return doing(cancellation -> session.setSettings(planning.settings().set(set.setting())));
+        } else if (statement instanceof Statement.Reset reset) {
+            String key = reset.key();
+            return doing(cancellation -> session.setSettings(
+                    key == null
+                            ? planning.settings().resetAll()
+                            : planning.settings().reset(key, reset.position())));
+        } else if (statement instanceof Statement.Flush) {
+            return doing(planning.database().queries()::flush);
+        } else if (statement instanceof Statement.Shutdown) {
+            return doing(cancellation -> session.shutDown());
+        }
+        return new Definition(statement, planning);
+    }
+
+    private static Command doing(Consumer<Cancellation> action) {
+        return (arguments, cancellation) -> {
+            action.accept(cancellation);
+            return Command.DONE;
+        };
+    }
+}

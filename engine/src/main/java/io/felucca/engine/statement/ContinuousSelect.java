@@ -1,0 +1,150 @@
+package io.felucca.engine.statement;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Field;
+import io.felucca.api.SqlState;
+import io.felucca.api.Type;
+import io.felucca.engine.database.Database;
+import io.felucca.engine.query.ContinuousQuery;
+import io.felucca.engine.query.QueryRequest;
+import io.felucca.engine.query.Warnings;
+import io.felucca.engine.setting.Setting;
+import io.felucca.engine.stream.Stream;
+import io.felucca.engine.stream.ValueCheck;
+import io.felucca.session.Cancellation;
+import io.felucca.session.Outcome;
+import io.felucca.session.Prepared;
+import io.felucca.session.Relation;
+import io.felucca.sql.analyze.AnalyzedQuery;
+import io.felucca.sql.continuous.ContinuousPlan;
+import io.felucca.sql.continuous.ContinuousPlanner;
+import io.felucca.sql.finite.Batches;
+import io.felucca.storage.Mirror;
+import io.felucca.value.Footprint;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** A query that reads a live stream. */
+final class ContinuousSelect implements Select {
+    private final Planning planning;
+    private final ContinuousPlan plan;
+    private final List<Prepared.Parameter> parameters;
+    private final ValueCheck check;
+    private final long maxState;
+
+    ContinuousSelect(AnalyzedQuery analyzed, Planning planning) {
+        this.planning = planning;
+        this.plan = ContinuousPlanner.plan(analyzed, planning.settings().get(Setting.RETRACT));
+        this.parameters = analyzed.parameters();
+        this.check = planning.checkOfArguments(parameters);
+        this.maxState = planning.settings().get(Setting.MAX_STATE);
+    }
+
+    @Override
+    public List<Prepared.Parameter> parameters() {
+        return parameters;
+    }
+
+    @Override
+    public List<Field> columns() {
+        return plan.fields();
+    }
+
+    @Override
+    public boolean isContinuous() {
+        return true;
+    }
+
+    @Override
+    public String explanation() {
+        return plan.explanation();
+    }
+
+    @Override
+    public String code() {
+        return plan.code();
+    }
+
+    @Override
+    public Outcome run(Batch arguments, Cancellation cancellation) {
+        check.check(arguments);
+        Database database = planning.database();
+        SessionState session = planning.session();
+        ContinuousQuery query = database.queries().start(request(arguments, cancellation), session::closed);
+        session.opened(query);
+        // A DROP or SHUTDOWN fails the queries that it finds, and this one may have started just too late for that.
+        if (!database.isOpen()) {
+            query.fail(Database.shutDown());
+        } else if (planning.catalog().version() != planning.version()) {
+            query.relations().stream()
+                    .filter(relation -> relation.kind() != Relation.Kind.OUTSIDE_TABLE
+                            ? planning.catalog()
+                                    .find(relation.schema(), relation.name())
+                                    .isEmpty()
+                            : !database.tables().hasSchema(relation.schema()))
+                    .findFirst()
+                    .ifPresent(relation -> query.fail(Database.dropped(relation)));
+        }
+        return new Outcome.Rows(query);
+    }
+
+    private QueryRequest request(Batch arguments, Cancellation cancellation) {
+        Database database = planning.database();
+        List<Stream> streams = plan.streams().stream().map(database::stream).toList();
+        Warnings warnings = new Warnings();
+        Map<Integer, Mirror> mirrors = new HashMap<>();
+        Map<Integer, Batch> snapshots = new HashMap<>();
+        try {
+            for (int number = 0; number < plan.tables().size(); number++) {
+                Relation table = plan.tables().get(number);
+                if (table.kind() == Relation.Kind.TABLE || table.kind() == Relation.Kind.OUTSIDE_TABLE) {
+                    mirrors.put(number, database.tables().mirror(table, maxState, cancellation));
+                } else {
+                    snapshots.put(number, readAll(table, cancellation, warnings));
+                }
+            }
+        } catch (RuntimeException | Error e) {
+            mirrors.values().forEach(Mirror::release);
+            throw e;
+        }
+        return new QueryRequest(
+                planning.sql(),
+                plan,
+                arguments,
+                planning.settings(),
+                planning.catalog().types(),
+                streams,
+                mirrors,
+                snapshots,
+                warnings);
+    }
+
+    /** A history, with its ROWTIME, or a system table. */
+    private Batch readAll(Relation relation, Cancellation cancellation, Warnings warnings) {
+        List<Type> types = new ArrayList<>(Field.types(relation.fields()));
+        if (relation.kind() == Relation.Kind.STREAM) {
+            types.add(Type.TIMESTAMP);
+        }
+        List<Integer> columns = IntStream.range(0, types.size()).boxed().toList();
+        Batch all = new Batch(types, 0);
+        long objectBytes = 0;
+        try (Batches batches = planning.reads(planning.session().writes().snapshot(), cancellation, warnings)
+                .scan(relation, columns, List.of())) {
+            for (Batch rows = batches.next(); rows != null; rows = batches.next()) {
+                all.addRows(rows, 0, rows.size());
+                objectBytes += Footprint.objects(rows, 0, rows.size());
+                if (objectBytes + Footprint.arrays(all) > maxState) {
+                    throw new FeluccaException(
+                            SqlState.OVER_LIMIT,
+                            "the rows of " + relation.displayName() + " need more than the query's max_state of "
+                                    + maxState + " bytes");
+                }
+            }
+        }
+        return all;
+    }
+}

@@ -1,0 +1,157 @@
+package io.felucca.engine.statement;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.engine.database.Database;
+import io.felucca.engine.database.StreamDefinitions;
+import io.felucca.engine.query.ContinuousQuery;
+import io.felucca.engine.stream.StreamDefinition;
+import io.felucca.engine.table.Tables;
+import io.felucca.session.Cancellation;
+import io.felucca.session.Outcome;
+import io.felucca.session.Prepared;
+import io.felucca.session.Relation;
+import io.felucca.session.Warning;
+import io.felucca.sql.parse.Name;
+import io.felucca.sql.parse.Statement;
+import io.felucca.value.Texts;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+
+/** {@code CREATE} and {@code DROP}. Each first commits the open transaction, which it might otherwise wait for. */
+final class Definition implements Command {
+    private final Statement statement;
+    private final Planning planning;
+    private final Database database;
+
+    Definition(Statement statement, Planning planning) {
+        this.statement = statement;
+        this.planning = planning;
+        this.database = planning.database();
+    }
+
+    @Override
+    public Outcome run(Batch arguments, Cancellation cancellation) {
+        List<Warning> warnings = planning.session().writes().commit(cancellation);
+        database.changeCatalog(cancellation, () -> change(cancellation));
+        return new Outcome.Updated(row -> 0, warnings);
+    }
+
+    private void change(Cancellation cancellation) {
+        Tables tables = database.tables();
+        if (statement instanceof Statement.CreateStream create) {
+            createStream(create);
+        } else if (statement instanceof Statement.CreateTable create) {
+            if (isFree(create.name(), Relation.Kind.TABLE, create.ifNotExists())) {
+                tables.createTable(create, planning.forTables(cancellation));
+            }
+        } else if (statement instanceof Statement.CreateIndex create) {
+            tables.createIndex(create, planning.forTables(cancellation));
+        } else if (statement instanceof Statement.CreateSchema create) {
+            tables.createSchema(create, planning.forTables(cancellation));
+        } else {
+            Statement.Drop drop = (Statement.Drop) statement;
+            boolean found = switch (drop.kind()) {
+                case STREAM -> dropRelation(drop, Relation.Kind.STREAM, cancellation);
+                case TABLE -> dropRelation(drop, Relation.Kind.TABLE, cancellation);
+                case INDEX -> tables.dropIndex(drop.name().name(), cancellation);
+                case SCHEMA -> dropSchema(drop);
+            };
+            if (!found && !drop.ifExists()) {
+                throw drop.name().position().error(SqlState.NOT_FOUND, "there is no " + describe(drop));
+            }
+        }
+    }
+
+    private void createStream(Statement.CreateStream create) {
+        if (!isFree(create.name(), Relation.Kind.STREAM, create.ifNotExists())) {
+            return;
+        }
+        StreamDefinition definition =
+                StreamDefinitions.define(planning.sql(), create, planning.settings(), database.plugins());
+        // A default that cannot be planned fails now, and not at some later insert.
+        definition
+                .defaults()
+                .forEach((column, cell) -> new RowTemplate(
+                        List.of(definition.fields().get(column)),
+                        List.of(List.of(cell)),
+                        new Prepared.Parameter[0],
+                        planning));
+        database.createStream(definition);
+    }
+
+    /** False if the name is taken by something of the same kind, and the statement allows that. */
+    private boolean isFree(Name name, Relation.Kind kind, boolean ifNotExists) {
+        if (!name.schema().equalsIgnoreCase(Relation.PUBLIC)) {
+            throw name.position()
+                    .error(SqlState.UNSUPPORTED, "cannot create " + name + ": only the schema public can be changed");
+        }
+        Relation existing =
+                planning.catalog().find(Relation.PUBLIC, name.name()).orElse(null);
+        if (existing != null && !(ifNotExists && existing.kind() == kind)) {
+            throw name.position()
+                    .error(SqlState.ALREADY_EXISTS, "there is already a " + word(existing) + " " + existing.name());
+        }
+        return existing == null;
+    }
+
+    private boolean dropRelation(Statement.Drop drop, Relation.Kind kind, Cancellation cancellation) {
+        Name name = drop.name();
+        if (drop.ifExists()
+                && planning.catalog().find(name.schema(), name.name()).isEmpty()) {
+            return false;
+        }
+        Relation relation = planning.analyzer().resolve(name);
+        if ((relation.kind() == Relation.Kind.STREAM) != (kind == Relation.Kind.STREAM)) {
+            throw name.position()
+                    .error(
+                            SqlState.BAD_SQL,
+                            relation.displayName() + " is a " + word(relation) + ". Use DROP "
+                                    + word(relation).toUpperCase(Locale.ROOT) + ".");
+        }
+        Predicate<Relation> dropped =
+                read -> read.schema().equals(relation.schema()) && read.name().equals(relation.name());
+        requireUnused(drop, dropped);
+        if (kind == Relation.Kind.STREAM) {
+            database.dropStream(database.stream(relation));
+        } else {
+            database.tables().dropTable(relation, cancellation);
+        }
+        database.failReaders(dropped);
+        return true;
+    }
+
+    private boolean dropSchema(Statement.Drop drop) {
+        String name = drop.name().name();
+        if (name.equalsIgnoreCase(Relation.PUBLIC) || name.equalsIgnoreCase(Relation.SYS)) {
+            throw drop.name().position().error(SqlState.BAD_SQL, "the schema " + name + " cannot be dropped");
+        }
+        Predicate<Relation> dropped = read -> read.schema().equalsIgnoreCase(name);
+        requireUnused(drop, dropped);
+        boolean found = database.tables().dropSchema(name);
+        database.failReaders(dropped);
+        return found;
+    }
+
+    private void requireUnused(Statement.Drop drop, Predicate<Relation> dropped) {
+        List<ContinuousQuery> readers = database.queries().reading(dropped);
+        if (!readers.isEmpty() && !drop.cascade()) {
+            ContinuousQuery first = readers.get(0);
+            throw new FeluccaException(
+                    SqlState.IN_USE,
+                    describe(drop) + " is in use by query " + first.queryId() + ", " + Texts.quote(first.sql())
+                            + (readers.size() > 1 ? ", and " + (readers.size() - 1) + " more" : "")
+                            + ". Close the results, or add CASCADE to end those queries with an error.");
+        }
+    }
+
+    private static String describe(Statement.Drop drop) {
+        return drop.kind().name().toLowerCase(Locale.ROOT) + " " + drop.name();
+    }
+
+    private static String word(Relation relation) {
+        return relation.kind() == Relation.Kind.STREAM ? "stream" : "table";
+    }
+}

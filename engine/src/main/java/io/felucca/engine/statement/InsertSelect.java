@@ -1,0 +1,155 @@
+package io.felucca.engine.statement;
+
+import io.felucca.api.Batch;
+import io.felucca.api.Column;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Field;
+import io.felucca.api.SqlState;
+import io.felucca.engine.database.Writes;
+import io.felucca.engine.query.Warnings;
+import io.felucca.engine.stream.LiveStream;
+import io.felucca.engine.stream.ValueCheck;
+import io.felucca.session.Cancellation;
+import io.felucca.session.Outcome;
+import io.felucca.session.Prepared;
+import io.felucca.sql.analyze.AnalyzedQuery;
+import io.felucca.sql.finite.Batches;
+import io.felucca.sql.finite.FinitePlanner;
+import io.felucca.sql.finite.FiniteQuery;
+import io.felucca.sql.parse.Cell;
+import io.felucca.sql.parse.Statement;
+import io.felucca.value.Conversions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.IntToLongFunction;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
+
+/** {@code INSERT ... SELECT}, from a finite query. */
+final class InsertSelect implements Command {
+    private final Planning planning;
+    private final InsertTarget target;
+    private final List<Prepared.Parameter> parameters;
+    private final FiniteQuery query;
+    private final ValueCheck argumentCheck;
+
+    /** Writes rows of the listed columns, and gives their update count, which is final only after the commit. */
+    private final BiFunction<Batch, Cancellation, LongSupplier> writer;
+
+    InsertSelect(Statement.InsertSelect insert, Planning planning) {
+        this.planning = planning;
+        this.target = InsertTarget.resolve(insert.target(), insert.columns(), planning);
+        AnalyzedQuery source = planning.analyzer().source(insert.source(), target.fields());
+        if (source.continuous()) {
+            throw insert.source()
+                    .position()
+                    .error(
+                            SqlState.UNSUPPORTED,
+                            "INSERT from a continuous query is not supported yet. To insert the rows that a stream has"
+                                    + " now, write [HISTORY] after its name.");
+        }
+        Select.requirePlain(source);
+        target.requireWidth(source.fields().size(), insert.source().position());
+        this.parameters = source.parameters();
+        this.query = FinitePlanner.plan(source.rel());
+        this.argumentCheck = planning.checkOfArguments(parameters);
+        LiveStream stream = target.stream();
+        this.writer = stream == null ? tableWriter() : streamWriter(stream);
+    }
+
+    @Override
+    public List<Prepared.Parameter> parameters() {
+        return parameters;
+    }
+
+    @Override
+    public Outcome run(Batch arguments, Cancellation cancellation) {
+        argumentCheck.check(arguments);
+        return planning.session().writes().asUnit(cancellation, () -> {
+            Warnings warnings = new Warnings();
+            List<List<LongSupplier>> counts = new ArrayList<>();
+            for (int row = 0; row < arguments.size(); row++) {
+                counts.add(insert(RowTemplate.rowOf(arguments, row), cancellation, warnings));
+            }
+            return new Outcome.Updated(
+                    row -> counts.get(row).stream()
+                            .mapToLong(LongSupplier::getAsLong)
+                            .sum(),
+                    warnings.take());
+        });
+    }
+
+    private List<LongSupplier> insert(Batch arguments, Cancellation cancellation, Warnings warnings) {
+        List<LongSupplier> counts = new ArrayList<>();
+        try (Batches batches = planning.run(query, arguments, cancellation, warnings)) {
+            for (Batch rows = batches.next(); rows != null; rows = batches.next()) {
+                counts.add(writer.apply(convert(rows), cancellation));
+            }
+        }
+        return counts;
+    }
+
+    private BiFunction<Batch, Cancellation, LongSupplier> tableWriter() {
+        ValueCheck check = planning.checkOf(target.fields());
+        Writes writes = planning.session().writes();
+        return (rows, cancellation) -> {
+            check.check(rows);
+            planning.database()
+                    .tables()
+                    .insert(
+                            writes.tables(),
+                            target.relation(),
+                            target.columns(),
+                            rows,
+                            planning.forTables(cancellation));
+            long count = rows.size();
+            return () -> count;
+        };
+    }
+
+    /** The selected rows are the arguments of an {@code INSERT ... VALUES (?, ?, ...)}, which supplies the defaults. */
+    private BiFunction<Batch, Cancellation, LongSupplier> streamWriter(LiveStream stream) {
+        List<Cell> selected = IntStream.range(0, target.columns().size())
+                .<Cell>mapToObj(i -> new Cell.Parameter(i, target.name().position()))
+                .toList();
+        RowTemplate template = new RowTemplate(
+                target.relation().fields(),
+                List.of(target.complete(stream, selected)),
+                new Prepared.Parameter[selected.size()],
+                planning);
+        ValueCheck check =
+                ValueCheck.ofRows(stream.definition(), planning.catalog().types(), planning.settings());
+        return (values, cancellation) -> {
+            Batch rows = template.fill(values, cancellation);
+            check.check(rows);
+            IntToLongFunction counts = planning.session().writes().hold(stream, rows, rows.size());
+            return () -> counts.applyAsLong(0);
+        };
+    }
+
+    private Batch convert(Batch rows) {
+        List<Field> fields = target.fields();
+        Column[] columns = new Column[fields.size()];
+        for (int i = 0; i < columns.length; i++) {
+            columns[i] = convert(rows.column(i), rows.size(), fields.get(i));
+        }
+        return new Batch(columns, rows.size());
+    }
+
+    private static Column convert(Column column, int size, Field field) {
+        if (column.type().equals(field.type())) {
+            return column;
+        }
+        Column converted = new Column(field.type(), size);
+        try {
+            for (int row = 0; row < size; row++) {
+                Object value = column.get(row);
+                converted.set(row, value == null ? null : Conversions.assign(value, field.type()));
+            }
+        } catch (FeluccaException e) {
+            throw e.at("column " + field.name());
+        }
+        return converted;
+    }
+}

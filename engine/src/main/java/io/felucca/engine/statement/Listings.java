@@ -1,0 +1,119 @@
+package io.felucca.engine.statement;
+
+import io.felucca.api.Batch;
+import io.felucca.api.Field;
+import io.felucca.api.Type;
+import io.felucca.engine.database.SystemTable;
+import io.felucca.engine.query.ListedBatches;
+import io.felucca.engine.query.Warnings;
+import io.felucca.engine.setting.Quantities;
+import io.felucca.engine.setting.Setting;
+import io.felucca.engine.stream.StreamDefinition;
+import io.felucca.session.Cancellation;
+import io.felucca.session.Outcome;
+import io.felucca.session.Prepared;
+import io.felucca.session.Relation;
+import io.felucca.sql.parse.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** {@code SHOW}, {@code DESCRIBE} and {@code EXPLAIN}. */
+final class Listings {
+    private static final List<Field> PLAN = texts("plan");
+    private static final List<Field> TABLES = texts("name", "schema_name", "kind");
+    private static final List<Field> SETTINGS = texts("name", "value", "default_value", "description");
+    private static final List<Field> COLUMNS = List.of(
+            new Field("name", Type.VARCHAR, false),
+            new Field("type", Type.VARCHAR, false),
+            new Field("nullable", Type.BOOLEAN, false),
+            new Field("role", Type.VARCHAR, true));
+
+    private record Listing(
+            List<Field> columns, List<Prepared.Parameter> parameters, Supplier<Batch> rows, Planning planning)
+            implements Command {
+        @Override
+        public Outcome run(Batch arguments, Cancellation cancellation) {
+            return planning.result(columns, rows.get(), cancellation);
+        }
+    }
+
+    private Listings() {}
+
+    /** A row for each line. */
+    static Command explain(Statement.Explain explain, Planning planning) {
+        Select select = Select.plan(explain.query(), planning);
+        String text = explain.code() ? select.code() : select.explanation();
+        List<List<String>> lines = (text.isBlank() ? "// This plan needs no generated code." : text)
+                .lines()
+                .map(List::of)
+                .toList();
+        return new Listing(PLAN, select.parameters(), () -> ListedBatches.batchOf(PLAN, lines), planning);
+    }
+
+    static Command show(Statement.Show show, Planning planning) {
+        return switch (show.subject()) {
+            case STREAMS -> of(SystemTable.STREAMS, planning);
+            case QUERIES -> of(SystemTable.QUERIES, planning);
+            case TABLES -> of(TABLES, () -> tables(planning), planning);
+            case SETTINGS -> of(SETTINGS, () -> settings(planning), planning);
+        };
+    }
+
+    static Command describe(Statement.Describe describe, Planning planning) {
+        Relation relation = planning.analyzer().resolve(describe.relation());
+        List<List<?>> rows = new ArrayList<>();
+        for (int column = 0; column < relation.fields().size(); column++) {
+            Field field = relation.fields().get(column);
+            rows.add(Arrays.asList(
+                    field.name(), field.type().toString(), field.nullable(), role(relation, column, planning)));
+        }
+        return of(COLUMNS, () -> rows, planning);
+    }
+
+    private static @Nullable String role(Relation relation, int column, Planning planning) {
+        if (relation.kind() != Relation.Kind.STREAM) {
+            return relation.primaryKey().contains(column) ? "primary key" : null;
+        }
+        StreamDefinition stream = planning.database().stream(relation).definition();
+        if (stream.timeColumn() != column) {
+            return null;
+        }
+        return stream.delayMillis() == 0
+                ? "time"
+                : "time, with a delay of " + Quantities.describeMillis(stream.delayMillis());
+    }
+
+    private static List<List<?>> tables(Planning planning) {
+        return planning.database().tables().relations().stream()
+                .<List<?>>map(table -> List.of(
+                        table.name(),
+                        table.schema(),
+                        table.kind().name().toLowerCase(Locale.ROOT).replace('_', ' ')))
+                .toList();
+    }
+
+    private static List<List<?>> settings(Planning planning) {
+        return Setting.ALL.stream()
+                .<List<?>>map(setting -> List.of(
+                        setting.name(), planning.settings().text(setting), setting.standard(), setting.description()))
+                .toList();
+    }
+
+    private static Command of(SystemTable table, Planning planning) {
+        return new Listing(table.fields(), List.of(), () -> table.read(planning.database(), new Warnings()), planning);
+    }
+
+    private static Command of(List<Field> columns, Supplier<List<List<?>>> rows, Planning planning) {
+        return new Listing(columns, List.of(), () -> ListedBatches.batchOf(columns, rows.get()), planning);
+    }
+
+    private static List<Field> texts(String... names) {
+        return Arrays.stream(names)
+                .map(name -> new Field(name, Type.VARCHAR, false))
+                .toList();
+    }
+}

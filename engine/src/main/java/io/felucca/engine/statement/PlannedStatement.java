@@ -1,0 +1,112 @@
+package io.felucca.engine.statement;
+
+import io.felucca.api.Batch;
+import io.felucca.api.Column;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Field;
+import io.felucca.api.SqlState;
+import io.felucca.api.Type;
+import io.felucca.engine.setting.Settings;
+import io.felucca.session.Cancellation;
+import io.felucca.session.Outcome;
+import io.felucca.session.Prepared;
+import io.felucca.sql.parse.Parser;
+import io.felucca.sql.parse.Statement;
+import io.felucca.value.Conversions;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A parsed statement with its latest plan, which it makes again when the catalog or the settings have changed. */
+public final class PlannedStatement {
+    private record Plan(Planning planning, Command command, boolean retyped) {}
+
+    private final SessionState session;
+    private final String sql;
+    private final Statement statement;
+    private volatile @Nullable Plan plan;
+
+    /** Parses the statement, and does no more. */
+    public PlannedStatement(SessionState session, String sql) {
+        this.session = session;
+        this.sql = sql;
+        this.statement = Parser.parse(
+                sql, session.settings().sqlLimits(), session.database().catalog());
+    }
+
+    /** Whether this inserts, updates or deletes rows. */
+    public boolean writesRows() {
+        return statement instanceof Statement.InsertValues
+                || statement instanceof Statement.InsertSelect
+                || statement instanceof Statement.Modify
+                || statement instanceof Statement.Truncate;
+    }
+
+    public boolean returnsRows() {
+        return statement instanceof Statement.Query
+                || statement instanceof Statement.Explain
+                || statement instanceof Statement.Show
+                || statement instanceof Statement.Describe;
+    }
+
+    public List<Prepared.Parameter> parameters() {
+        return current().command().parameters();
+    }
+
+    public List<Field> columns() {
+        return current().command().columns();
+    }
+
+    public boolean isContinuous() {
+        return current().command().isContinuous();
+    }
+
+    /** As {@link Prepared#execute}. The caller runs the session's statements one at a time. */
+    public Outcome execute(Batch arguments, Cancellation cancellation) {
+        Plan current = current();
+        List<Prepared.Parameter> parameters = current.command().parameters();
+        if (arguments.width() != parameters.size()) {
+            throw new FeluccaException(
+                    SqlState.MISSING_PARAMETER,
+                    "the statement has " + parameters.size() + " parameters (?), and was given " + arguments.width()
+                            + " values. Use a PreparedStatement, and set each.");
+        }
+        return current.command().run(current.retyped() ? retype(arguments, parameters) : arguments, cancellation);
+    }
+
+    private Plan current() {
+        Plan last = plan;
+        Settings settings = session.settings();
+        long version = session.database().catalog().version();
+        if (last != null
+                && last.planning().version() == version
+                && last.planning().settings() == settings) {
+            return last;
+        }
+        Planning planning = new Planning(session, sql, settings, version);
+        Command command = Commands.plan(statement, planning);
+        boolean retyped =
+                last != null && (last.retyped() || !last.command().parameters().equals(command.parameters()));
+        Plan made = new Plan(planning, command, retyped);
+        plan = made;
+        return made;
+    }
+
+    /** The caller bound its values for an earlier plan, whose table or stream has since been replaced. */
+    private static Batch retype(Batch arguments, List<Prepared.Parameter> parameters) {
+        Column[] columns = new Column[parameters.size()];
+        for (int i = 0; i < columns.length; i++) {
+            Type type = parameters.get(i).field().type();
+            columns[i] = new Column(type, arguments.size());
+            for (int row = 0; row < arguments.size(); row++) {
+                Object value = arguments.column(i).get(row);
+                if (value != null) {
+                    value = parameters.get(i).assigned()
+                            ? Conversions.assign(value, type)
+                            : Conversions.exact(value, type);
+                }
+                columns[i].set(row, value);
+            }
+        }
+        return new Batch(columns, arguments.size());
+    }
+}

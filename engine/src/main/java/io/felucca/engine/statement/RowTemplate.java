@@ -1,0 +1,178 @@
+package io.felucca.engine.statement;
+
+import io.felucca.api.Batch;
+import io.felucca.api.Column;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Field;
+import io.felucca.api.Type;
+import io.felucca.engine.query.Warnings;
+import io.felucca.engine.stream.ValueCheck;
+import io.felucca.session.Cancellation;
+import io.felucca.session.Prepared;
+import io.felucca.sql.analyze.AnalyzedQuery;
+import io.felucca.sql.finite.Batches;
+import io.felucca.sql.finite.FinitePlanner;
+import io.felucca.sql.finite.FiniteQuery;
+import io.felucca.sql.parse.Cell;
+import io.felucca.value.Conversions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows of cells, ready to be filled in once for each row of arguments. Only expressions go through the planner. When
+ * there is one row, a column that is a bare {@code ?} is the argument's own column, not a copy.
+ */
+final class RowTemplate {
+    /** Few enough that the generated method stays small. */
+    private static final int EXPRESSIONS_AT_ONCE = 50;
+
+    private static final int NO_PARAMETER = -1;
+
+    private record Place(int row, int column, Cell cell) {}
+
+    /** Expressions that are evaluated together, and the statement's numbers for their parameters. */
+    private record Evaluation(List<Place> places, FiniteQuery query, int[] parameters, ValueCheck check) {}
+
+    private final Planning planning;
+    private final List<Field> fields;
+    private final int rowCount;
+
+    /** The literals, and NULL in every other cell. */
+    private final Batch literals;
+
+    /** For each cell, row by row, the parameter that it is. */
+    private final int[] parameterAt;
+
+    private final List<Evaluation> evaluations = new ArrayList<>();
+
+    /**
+     * Plans the rows.
+     *
+     * @param rows a cell for each field; DEFAULT stands for NULL
+     * @param parameters gets the parameters that are in these rows, at their numbers in the statement
+     */
+    RowTemplate(List<Field> fields, List<List<Cell>> rows, Prepared.Parameter[] parameters, Planning planning) {
+        this.planning = planning;
+        this.fields = fields;
+        this.rowCount = rows.size();
+        this.literals = new Batch(Field.types(fields), rowCount);
+        this.parameterAt = new int[rowCount * fields.size()];
+        Arrays.fill(parameterAt, NO_PARAMETER);
+        literals.setSize(rowCount);
+        List<Place> expressions = new ArrayList<>();
+        for (int row = 0; row < rowCount; row++) {
+            for (int column = 0; column < fields.size(); column++) {
+                Cell cell = rows.get(row).get(column);
+                if (cell instanceof Cell.Parameter parameter) {
+                    parameterAt[row * fields.size() + column] = parameter.index();
+                    parameters[parameter.index()] = new Prepared.Parameter(fields.get(column), true);
+                } else if (cell instanceof Cell.Expression) {
+                    expressions.add(new Place(row, column, cell));
+                } else {
+                    Object value = cell instanceof Cell.Literal literal ? literal.value() : null;
+                    literals.column(column).set(row, convert(value, column, cell));
+                }
+            }
+        }
+        for (int from = 0; from < expressions.size(); from += EXPRESSIONS_AT_ONCE) {
+            int to = Math.min(expressions.size(), from + EXPRESSIONS_AT_ONCE);
+            evaluations.add(plan(expressions.subList(from, to), parameters));
+        }
+    }
+
+    static int parameterCount(Cell cell) {
+        return cell instanceof Cell.Expression expression
+                ? expression.parameterCount()
+                : cell instanceof Cell.Parameter ? 1 : 0;
+    }
+
+    /** One row of a batch, as a batch. */
+    static Batch rowOf(Batch batch, int row) {
+        if (batch.size() == 1) {
+            return batch;
+        }
+        Batch one = new Batch(batch.types(), 1);
+        one.addRows(batch, row, 1);
+        return one;
+    }
+
+    /** The rows for the first row of arguments, then those for the second, and so on. */
+    Batch fill(Batch arguments, Cancellation cancellation) {
+        Column[] columns = new Column[fields.size()];
+        int size = Math.multiplyExact(arguments.size(), rowCount);
+        for (int column = 0; column < columns.length; column++) {
+            columns[column] = rowCount == 1 && parameterAt[column] != NO_PARAMETER
+                    ? arguments.column(parameterAt[column])
+                    : fillColumn(column, arguments, size);
+        }
+        for (int i = 0; i < evaluations.size(); i++) {
+            for (int argument = 0; argument < arguments.size(); argument++) {
+                evaluate(evaluations.get(i), arguments, argument, columns, cancellation);
+            }
+        }
+        return new Batch(columns, size);
+    }
+
+    private Column fillColumn(int column, Batch arguments, int size) {
+        Column filled = new Column(fields.get(column).type(), size);
+        for (int row = 0; row < rowCount; row++) {
+            int parameter = parameterAt[row * fields.size() + column];
+            for (int argument = 0; argument < arguments.size(); argument++) {
+                if (parameter == NO_PARAMETER) {
+                    filled.copy(argument * rowCount + row, literals.column(column), row);
+                } else {
+                    filled.copy(argument * rowCount + row, arguments.column(parameter), argument);
+                }
+            }
+        }
+        return filled;
+    }
+
+    private Evaluation plan(List<Place> places, Prepared.Parameter[] parameters) {
+        List<Cell.Expression> cells =
+                places.stream().map(place -> (Cell.Expression) place.cell()).toList();
+        AnalyzedQuery analyzed = planning.analyzer().row(cells);
+        int[] numbers = cells.stream()
+                .flatMapToInt(
+                        cell -> IntStream.range(cell.firstParameter(), cell.firstParameter() + cell.parameterCount()))
+                .toArray();
+        for (int i = 0; i < numbers.length; i++) {
+            parameters[numbers[i]] = analyzed.parameters().get(i);
+        }
+        return new Evaluation(
+                places, FinitePlanner.plan(analyzed.rel()), numbers, planning.checkOfArguments(analyzed.parameters()));
+    }
+
+    private void evaluate(
+            Evaluation evaluation, Batch arguments, int argument, Column[] columns, Cancellation cancellation) {
+        Column[] own = new Column[evaluation.parameters().length];
+        for (int i = 0; i < own.length; i++) {
+            Column from = arguments.column(evaluation.parameters()[i]);
+            own[i] = new Column(from.type(), 1);
+            own[i].copy(0, from, argument);
+        }
+        Batch bound = new Batch(own, 1);
+        evaluation.check().check(bound);
+        try (Batches batches = planning.run(evaluation.query(), bound, cancellation, new Warnings())) {
+            Batch values = Objects.requireNonNull(batches.next());
+            for (int i = 0; i < evaluation.places().size(); i++) {
+                Place place = evaluation.places().get(i);
+                Object value = convert(values.column(i).get(0), place.column(), place.cell());
+                columns[place.column()].set(argument * rowCount + place.row(), value);
+            }
+        }
+    }
+
+    private @Nullable Object convert(@Nullable Object value, int column, Cell cell) {
+        Type type = fields.get(column).type();
+        try {
+            return value == null ? null : Conversions.assign(value, type);
+        } catch (FeluccaException e) {
+            throw e.at("column " + fields.get(column).name()).at(cell.position().toString());
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package io.felucca.engine.statement;
+
+import io.felucca.api.Batch;
+import io.felucca.api.Field;
+import io.felucca.api.SqlState;
+import io.felucca.engine.query.Warnings;
+import io.felucca.engine.setting.Settings;
+import io.felucca.engine.stream.ValueCheck;
+import io.felucca.planner.rel.Form;
+import io.felucca.session.Cancellation;
+import io.felucca.session.Outcome;
+import io.felucca.session.Prepared;
+import io.felucca.sql.analyze.AnalyzedQuery;
+import io.felucca.sql.finite.FinitePlanner;
+import io.felucca.sql.finite.FiniteQuery;
+import io.felucca.sql.parse.Parser;
+import io.felucca.sql.parse.Statement;
+import java.util.List;
+
+/** A planned query, finite or continuous. */
+sealed interface Select extends Command permits Select.Finite, ContinuousSelect {
+    String explanation();
+
+    String code();
+
+    static Select plan(Statement.Query query, Planning session) {
+        Settings settings = session.settings().forQuery(query.options());
+        Planning planning = session.with(settings);
+        if (!settings.sqlLimits().equals(session.settings().sqlLimits())) {
+            Parser.parse(planning.sql(), settings.sqlLimits(), planning.catalog());
+        }
+        AnalyzedQuery analyzed = planning.analyzer().analyze(query.query());
+        if (analyzed.continuous()) {
+            return new ContinuousSelect(analyzed, planning);
+        }
+        requirePlain(analyzed);
+        return new Finite(
+                FinitePlanner.plan(analyzed.rel()),
+                analyzed.parameters(),
+                analyzed.fields(),
+                planning.checkOfArguments(analyzed.parameters()),
+                planning);
+    }
+
+    /** Refuses to run, as finite, a query that asks for changes. */
+    static void requirePlain(AnalyzedQuery finite) {
+        if (finite.form() != Form.PLAIN) {
+            throw finite.landmarks()
+                    .start()
+                    .error(
+                            SqlState.UNSUPPORTED,
+                            "SELECT " + finite.form() + " is not supported yet on a query that reads no live stream."
+                                    + " Leave out " + finite.form() + " to read the rows as they are now.");
+        }
+    }
+
+    record Finite(
+            FiniteQuery query,
+            List<Prepared.Parameter> parameters,
+            List<Field> columns,
+            ValueCheck check,
+            Planning planning)
+            implements Select {
+        @Override
+        public Outcome run(Batch arguments, Cancellation cancellation) {
+            check.check(arguments);
+            Warnings warnings = new Warnings();
+            return planning.result(
+                    columns, planning.run(query, arguments, cancellation, warnings), warnings, cancellation);
+        }
+
+        @Override
+        public String explanation() {
+            return query.explanation();
+        }
+
+        @Override
+        public String code() {
+            return query.code();
+        }
+    }
+}
