@@ -137,9 +137,9 @@ final class PendingWrites {
             @Nullable Object[] wanted = new Object[types.size()];
             Set<Integer> columns = new TreeSet<>();
             for (Condition condition : conditions) {
-                if (condition instanceof Condition.OneOf oneOf && oneOf.values().size() == 1) {
-                    columns.add(oneOf.column());
-                    wanted[oneOf.column()] = Row.toCell(oneOf.values().get(0), types.get(oneOf.column()));
+                if (condition.isEquality()) {
+                    columns.add(condition.column());
+                    wanted[condition.column()] = Row.toCell(condition.value(), types.get(condition.column()));
                 }
             }
             if (!columns.isEmpty()) {

@@ -24,7 +24,9 @@ import org.jspecify.annotations.Nullable;
  * rows, are merged in from memory.
  */
 final class TableScan implements Scan {
-    private static final int FIRST_CHUNK_ROWS = 64;
+    /** Few, since nothing is known yet about the size of a row. */
+    private static final int FIRST_CHUNK_ROWS = 8;
+
     private static final int MAX_ROWS = 4096;
 
     private final Table table;
@@ -89,7 +91,7 @@ final class TableScan implements Scan {
                 own.rows(conditions, table.types()).forEach(this::offer);
             }
             // Fetching by id costs several times as much a row as reading them in order.
-            candidates = stored.search(conditions, (int) Math.min(1 << 22, FIRST_CHUNK_ROWS + table.lastId() / 8));
+            candidates = stored.search(conditions, (int) Math.min(1 << 22, 64 + table.lastId() / 8));
         }
         StoredRows.Chunk chunk = candidates == null
                 ? stored.after(position, chunkRows, columnsToRead)

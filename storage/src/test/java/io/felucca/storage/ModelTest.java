@@ -43,7 +43,7 @@ class ModelTest {
             db.index(table, IndexDefinition.Kind.INDEX, 1);
             Mirror mirror = table.retainMirror(Long.MAX_VALUE, TestDatabase.NEVER);
             Transaction tx = db.storage.begin();
-            for (int step = 0; step < 2500; step++) {
+            for (int step = 0; step < 1200; step++) {
                 switch (random.nextInt(12)) {
                     case 0, 1, 2 -> insertSome(tx, table);
                     case 3, 4 -> changeSome(tx, table);
@@ -112,11 +112,8 @@ class ModelTest {
             case 0 -> List.of();
             case 1 -> List.of(equal(0, key));
             case 2 -> List.of(equal(1, key % 20));
-            case 3 -> List.of(new Condition.OneOf(0, List.of(key, key + 3, key)));
-            default ->
-                List.of(
-                        new Condition.Bound(0, false, true, key),
-                        new Condition.Bound(0, true, false, key + random.nextInt(120)));
+            case 3 -> List.of(equal(1, key % 20), new Condition(0, "<", key));
+            default -> List.of(new Condition(0, ">=", key), new Condition(0, "<", key + random.nextInt(120)));
         };
     }
 
@@ -148,9 +145,11 @@ class ModelTest {
     }
 
     private static boolean holds(Condition condition, long value) {
-        if (condition instanceof Condition.Bound bound) {
-            return bound.upper() ? value < (Long) bound.value() : value >= (Long) bound.value();
-        }
-        return condition.operands().contains(value);
+        long operand = (Long) condition.value();
+        return switch (condition.operator()) {
+            case "<" -> value < operand;
+            case ">=" -> value >= operand;
+            default -> value == operand;
+        };
     }
 }

@@ -6,15 +6,18 @@ import static io.felucca.storage.TestDatabase.equal;
 import static io.felucca.storage.TestDatabase.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.felucca.api.Bytes;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.session.Cancellation;
 import io.felucca.session.Relation;
 import io.felucca.storage.definition.SchemaDefinition;
 import io.felucca.storage.definition.StoreKind;
 import io.felucca.storage.outside.OutsideSchema;
 import io.felucca.storage.row.Condition;
+import io.felucca.storage.row.Scan;
 import io.felucca.storage.store.DerbyEngine;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -133,13 +136,11 @@ class OutsideSchemaTest {
     @Test
     void pushesDownWhatIsSafe() {
         OutsideSchema schema = attach(null);
-        assertThat(read(schema, "people", new Condition.Bound(0, false, false, 1L)))
-                .containsExactly(row(2L, "bob"));
+        assertThat(read(schema, "people", new Condition(0, ">", 1L))).containsExactly(row(2L, "bob"));
         assertThat(read(schema, "people", equal(1, "ann"))).containsExactly(row(1L, "ann"));
         assertThat(read(schema, "people", equal(1, "' OR 1=1 -- and longer than the column")))
                 .isEmpty();
-        assertThat(read(schema, "people", new Condition.Bound(1, true, false, "b")))
-                .hasSize(2);
+        assertThat(read(schema, "people", new Condition(1, "<", "b"))).hasSize(2);
     }
 
     @Test
@@ -165,6 +166,19 @@ class OutsideSchemaTest {
                 thread.join();
             }
         }
+    }
+
+    @Test
+    void aReadThatTheOtherDatabaseBlocksEndsAtItsTimeout() throws SQLException {
+        assumeTrue(kind == StoreKind.DERBY, "H2 never blocks a reader");
+        OutsideSchema schema = attach(null);
+        Scan scan = schema.scan(schema.find("people").orElseThrow(), List.of(1), List.of(), new Cancellation(1));
+        theirs.setAutoCommit(false);
+        run("UPDATE people SET name = 'x'");
+        assertFails(SqlState.TIMEOUT, "timeout", scan::next);
+        scan.close();
+        theirs.commit();
+        assertThat(read(schema, "people")).containsExactly(row(1L, "x"), row(2L, "x"));
     }
 
     @Test

@@ -104,7 +104,7 @@ final class TestDatabase implements AutoCloseable, CommitOrder {
     }
 
     static Condition equal(int column, Object value) {
-        return new Condition.OneOf(column, List.of(value));
+        return new Condition(column, "=", value);
     }
 
     static void insert(Transaction transaction, Table table, Object... values) {

@@ -16,6 +16,7 @@ import io.felucca.api.SqlState;
 import io.felucca.session.Cancellation;
 import io.felucca.storage.definition.IndexDefinition;
 import io.felucca.storage.definition.StoreKind;
+import io.felucca.storage.row.Condition;
 import io.felucca.storage.row.Row;
 import io.felucca.storage.row.Scan;
 import java.time.Duration;
@@ -118,6 +119,27 @@ class TransactionTest {
             }
         });
         assertThat(db.committed(table)).containsExactly(row(1L, 800L), row(2L, 0L));
+    }
+
+    @Test
+    void ddlDisturbsNoConcurrentWork() throws Exception {
+        inParallel(3, thread -> {
+            for (int i = 0; i < 20; i++) {
+                if (thread == 0) {
+                    Table other = db.createKeyed("other");
+                    db.commit(tx -> insert(tx, other, 1L, 1L));
+                    db.storage.dropIndex(table, db.index(table, IndexDefinition.Kind.INDEX, 1), NEVER);
+                    db.storage.dropTable(other, NEVER);
+                } else {
+                    for (int k = 0; k < 10; k++) {
+                        db.commit(tx -> add(tx, table, thread, 1));
+                        assertThat(db.committed(table, new Condition(1, ">=", 0L)))
+                                .hasSize(2);
+                    }
+                }
+            }
+        });
+        assertThat(db.committed(table)).containsExactly(row(1L, 200L), row(2L, 200L));
     }
 
     @Test

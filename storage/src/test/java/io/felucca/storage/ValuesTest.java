@@ -119,7 +119,7 @@ class ValuesTest {
 
     private static void checkRanges(TestDatabase db, Table table, List<Object> values) {
         for (Object bound : values) {
-            assertThat(db.committed(table, new Condition.Bound(0, true, false, bound)))
+            assertThat(db.committed(table, new Condition(0, "<", bound)))
                     .isEqualTo(values.stream()
                             .filter(value -> Ordering.compare(value, bound) < 0)
                             .map(value -> row(value))

@@ -13,19 +13,9 @@ final class Scans {
     private Scans() {}
 
     static List<Condition> conditions(List<Restriction> restrictions) {
-        return restrictions.stream().map(Scans::condition).toList();
-    }
-
-    private static Condition condition(Restriction restriction) {
-        int column = restriction.column();
-        Object value = restriction.value();
-        return switch (restriction.comparison()) {
-            case EQUAL -> new Condition.OneOf(column, List.of(value));
-            case LESS -> new Condition.Bound(column, true, false, value);
-            case LESS_OR_EQUAL -> new Condition.Bound(column, true, true, value);
-            case GREATER -> new Condition.Bound(column, false, false, value);
-            case GREATER_OR_EQUAL -> new Condition.Bound(column, false, true, value);
-        };
+        return restrictions.stream()
+                .map(each -> new Condition(each.column(), each.comparison().symbol(), each.value()))
+                .toList();
     }
 
     static Batches batches(Scan scan) {

@@ -82,7 +82,7 @@ record OutsideColumn(Field field, int jdbcType) {
      */
     boolean canPush(Condition condition) {
         boolean ordered = field.type().kind() != Type.Kind.VARCHAR;
-        return isSearchable() && condition.fitsInSql() && (ordered || condition instanceof Condition.OneOf);
+        return isSearchable() && (ordered || condition.isEquality());
     }
 
     /** Whether an equality can be passed on. */

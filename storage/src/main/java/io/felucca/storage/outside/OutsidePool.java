@@ -11,6 +11,11 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -24,11 +29,27 @@ final class OutsidePool implements AutoCloseable {
             Pattern.compile("(?i)(?:password|pwd)=([^;&]+)|//[^/:@]*:([^/]+)@|:[^/:@]+/([^/@]+)@");
 
     private final SchemaDefinition definition;
+    private final ExecutorService readers = Executors.newCachedThreadPool(work -> {
+        Thread thread = new Thread(work, "felucca-outside-reader");
+        thread.setDaemon(true);
+        return thread;
+    });
     private @Nullable HikariDataSource pool;
-    private boolean closed;
 
     OutsidePool(SchemaDefinition definition) {
         this.definition = definition;
+    }
+
+    <T> CompletableFuture<T> inBackground(Supplier<T> read) {
+        try {
+            return CompletableFuture.supplyAsync(read, readers);
+        } catch (RejectedExecutionException e) {
+            throw dropped();
+        }
+    }
+
+    private FeluccaException dropped() {
+        return new FeluccaException(SqlState.NOT_FOUND, "schema " + definition.name() + " was dropped");
     }
 
     /** Hands out a connection, which the caller returns with {@link #giveBack}. */
@@ -57,8 +78,8 @@ final class OutsidePool implements AutoCloseable {
     }
 
     private synchronized HikariDataSource start() {
-        if (closed) {
-            throw new FeluccaException(SqlState.NOT_FOUND, "schema " + definition.name() + " was dropped");
+        if (readers.isShutdown()) {
+            throw dropped();
         }
         if (pool == null) {
             requireDriver();
@@ -122,7 +143,7 @@ final class OutsidePool implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        closed = true;
+        readers.shutdown();
         if (pool != null) {
             pool.close();
         }

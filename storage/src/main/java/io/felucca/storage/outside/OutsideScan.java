@@ -2,6 +2,7 @@ package io.felucca.storage.outside;
 
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
 import io.felucca.api.Type;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Relation;
@@ -18,12 +19,22 @@ import java.util.ArrayList;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** One query on an outside table. It holds a pooled connection from its first batch to its last, or its close. */
+/**
+ * One query on an outside table. It holds a pooled connection from its first batch to its last, or its close. Each
+ * batch is read on another thread, so that a cancel or a timeout ends the wait however the driver blocks.
+ */
 final class OutsideScan implements Scan {
     private static final int BATCH_ROWS = 1024;
+    private static final long POLL_MILLIS = 20;
     private static final long BATCH_BYTES = 8 << 20;
 
     private final OutsidePool pool;
@@ -36,7 +47,8 @@ final class OutsideScan implements Scan {
     private final Calendar utc = GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
     private @Nullable Connection connection;
     private @Nullable ResultSet result;
-    private boolean ended;
+    private CompletableFuture<?> reading = CompletableFuture.completedFuture(null);
+    private volatile boolean ended;
 
     /** @param relation the table as the query was planned with it */
     OutsideScan(
@@ -59,7 +71,7 @@ final class OutsideScan implements Scan {
             OutsideColumn column = table.column(relation.fields().get(condition.column()));
             if (column.canPush(condition)) {
                 where.add(condition.toSql(table.sqlName(column)));
-                operands.addAll(condition.operands());
+                operands.add(condition.value());
             }
         }
         this.sql = "SELECT " + select + " FROM " + table.sqlName() + where;
@@ -70,17 +82,38 @@ final class OutsideScan implements Scan {
         if (ended) {
             return null;
         }
+        cancellation.check();
+        CompletableFuture<Optional<Batch>> started = pool.inBackground(this::readBatch);
+        reading = started;
+        try {
+            while (true) {
+                try {
+                    return started.get(POLL_MILLIS, TimeUnit.MILLISECONDS).orElse(null);
+                } catch (TimeoutException e) {
+                    cancellation.check();
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new FeluccaException(SqlState.CANCELLED, "the statement was interrupted");
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof FeluccaException ours
+                    ? ours
+                    : pool.failure("cannot read table " + relation.displayName(), Objects.requireNonNull(e.getCause()));
+        }
+    }
+
+    private Optional<Batch> readBatch() {
         boolean more = false;
         try {
-            cancellation.check();
             Batch batch = new Batch(types, 16);
             more = fill(batch, result != null ? result : open());
-            return batch.size() == 0 ? null : batch;
+            return batch.size() == 0 ? Optional.empty() : Optional.of(batch);
         } catch (SQLException e) {
             throw pool.failure("cannot read table " + relation.displayName(), e);
         } finally {
             if (!more) {
-                close();
+                release();
             }
         }
     }
@@ -116,8 +149,14 @@ final class OutsideScan implements Scan {
         return true;
     }
 
+    /** A read that was given up on still has the connection, which goes back when the read ends. */
     @Override
     public void close() {
+        ended = true;
+        var unused = reading.whenComplete((batch, failure) -> release());
+    }
+
+    private void release() {
         ended = true;
         result = null;
         Connection held = connection;

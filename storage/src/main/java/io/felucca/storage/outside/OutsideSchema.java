@@ -11,6 +11,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,9 +19,11 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * An attached schema. It connects when it is first used, so a database opens while it is down. A table's description
- * is kept for the schema's refresh interval, and a name that is not known is always looked for. Safe for many threads.
+ * is kept for a few seconds at most, and a name that is not known is always looked for. Safe for many threads.
  */
 public final class OutsideSchema implements AutoCloseable {
+    private static final Duration LONGEST_TRUST = Duration.ofSeconds(10);
+
     private record Known(OutsideTable table, long readNanos) {}
 
     private interface Lookup<T> {
@@ -58,7 +61,8 @@ public final class OutsideSchema implements AutoCloseable {
             return look(metadata -> {
                 List<Relation> relations = new ArrayList<>();
                 for (String name : metadata.tableNames()) {
-                    relations.add(describe(name, name, metadata).relation());
+                    OutsideTable table = recent(name).orElse(null);
+                    relations.add((table != null ? table : describe(name, name, metadata)).relation());
                 }
                 return relations;
             });
@@ -78,12 +82,19 @@ public final class OutsideSchema implements AutoCloseable {
         return new OutsideScan(pool, table, relation, columns, conditions, cancellation);
     }
 
+    private Optional<OutsideTable> recent(String name) {
+        long maxAge =
+                Collections.min(List.of(definition.refresh(), LONGEST_TRUST)).toNanos();
+        return Optional.ofNullable(known.get(name))
+                .filter(entry -> System.nanoTime() - entry.readNanos() < maxAge)
+                .map(Known::table);
+    }
+
     private Optional<OutsideTable> table(String name) {
-        Known entry = known.get(name);
-        if (entry != null
-                && Duration.ofNanos(System.nanoTime() - entry.readNanos()).compareTo(definition.refresh()) < 0) {
-            return Optional.of(entry.table());
-        }
+        return recent(name).or(() -> lookUp(name));
+    }
+
+    private Optional<OutsideTable> lookUp(String name) {
         return look(metadata -> {
             Optional<String> spelt = OutsideMetadata.match(name, metadata.tableNames());
             if (spelt.isEmpty()) {

@@ -110,9 +110,8 @@ public final class StoredRows {
      */
     public long @Nullable [] search(List<Condition> conditions, int limit) {
         List<Condition> usable = conditions.stream()
-                .filter(condition -> condition.fitsInSql()
-                        && (condition instanceof Condition.OneOf
-                                || layout.column(condition.column()).isOrdered()))
+                .filter(condition -> condition.isEquality()
+                        || layout.column(condition.column()).isOrdered())
                 .toList();
         if (usable.isEmpty()) {
             return null;
@@ -125,9 +124,7 @@ public final class StoredRows {
                 int parameter = 1;
                 for (Condition condition : usable) {
                     ColumnLayout column = layout.column(condition.column());
-                    for (Object value : condition.operands()) {
-                        column.bindHead(statement, parameter++, Row.toCell(value, column.type));
-                    }
+                    column.bindHead(statement, parameter++, Row.toCell(condition.value(), column.type));
                 }
                 statement.setInt(parameter, limit + 1);
                 return ids(statement);
@@ -167,7 +164,7 @@ public final class StoredRows {
             int own = 0;
             for (Condition condition : conditions) {
                 if (condition.column() == column) {
-                    own = Math.max(own, condition instanceof Condition.OneOf ? 2 : 1);
+                    own = Math.max(own, condition.isEquality() ? 2 : 1);
                 }
             }
             score += own;
