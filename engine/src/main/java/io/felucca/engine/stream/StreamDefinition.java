@@ -19,7 +19,7 @@ import java.util.Map;
  * @param defaults by column number, for the columns that have one
  * @param timeColumn its number, or {@link #ON_ARRIVAL}
  * @param options holds the stream's own options; its other settings mean nothing
- * @param connection {@code connector} and that connector's options; empty for a stream that takes inserts
+ * @param connection the {@link #CONNECTOR} and its options; empty for a stream that takes inserts
  */
 public record StreamDefinition(
         String sql,
