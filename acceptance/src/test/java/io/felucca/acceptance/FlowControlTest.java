@@ -96,7 +96,7 @@ class FlowControlTest {
             return null;
         });
         while (number("SELECT COUNT(*) FROM sys.queries WHERE waiting_for LIKE 'its reader%'") == 0) {
-            Thread.yield();
+            Thread.onSpinWait();
         }
         assertThat(readInOrder(result, 0, 500_000)).isEqualTo(500_000);
         assertThat(number("SELECT rows_in FROM sys.streams")).isLessThan(1_500_000);

@@ -46,7 +46,7 @@ class SourceTest extends EngineTest {
         create("s", "", "count = 1000000000");
         Cursor query = client.open("SELECT v FROM s");
         while (!client.rows("SELECT waiting_for FROM sys.queries").get(0).startsWith("its reader")) {
-            Thread.yield();
+            Thread.onSpinWait();
         }
         client.run("FLUSH");
         assertThat(plugin.recordsRead.get()).isLessThan(500_000);

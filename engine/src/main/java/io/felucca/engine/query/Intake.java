@@ -20,7 +20,7 @@ final class Intake implements Subscription.Subscriber {
     private record Hold(LiveStream stream, Subscription subscription) {}
 
     /** The streams' watermarks and the tables' rows at the moment that the query joined the sequence. */
-    record Start(long[] watermarks, List<Batch> tableRows) {}
+    record Start(List<Long> watermarks, List<Batch> tableRows) {}
 
     private final Sequence sequence;
     private final List<Stream> streams;
@@ -68,7 +68,7 @@ final class Intake implements Subscription.Subscriber {
         Batch[] tableRows = new Batch[mirrors.size() + snapshots.size()];
         mirrors.forEach((number, mirror) -> tableRows[number] = mirror.rows());
         snapshots.forEach((number, rows) -> tableRows[number] = rows);
-        return new Start(watermarks, List.of(tableRows));
+        return new Start(Arrays.stream(watermarks).boxed().toList(), List.of(tableRows));
     }
 
     /** Whether more events can come. The caller is in the sequence. */

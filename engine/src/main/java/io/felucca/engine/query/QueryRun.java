@@ -77,8 +77,9 @@ final class QueryRun {
 
     /** Makes the initial answer. */
     void start(Intake.Start start) {
-        inputs.start(start.watermarks());
-        flow().start(start.watermarks(), start.tableRows());
+        long[] watermarks = start.watermarks().stream().mapToLong(Long::longValue).toArray();
+        inputs.start(watermarks);
+        flow().start(watermarks, start.tableRows());
         while (flow().advance()) {
             results.checkBacklog();
         }

@@ -35,7 +35,7 @@ final class RowTemplate {
     private record Place(int row, int column, Cell cell) {}
 
     /** Expressions that are evaluated together, and the statement's numbers for their parameters. */
-    private record Evaluation(List<Place> places, FiniteQuery query, int[] parameters, ValueCheck check) {}
+    private record Evaluation(List<Place> places, FiniteQuery query, List<Integer> parameters, ValueCheck check) {}
 
     private final Planning planning;
     private final List<Field> fields;
@@ -136,12 +136,11 @@ final class RowTemplate {
         List<Cell.Expression> cells =
                 places.stream().map(place -> (Cell.Expression) place.cell()).toList();
         AnalyzedQuery analyzed = planning.analyzer().row(cells);
-        int[] numbers = cells.stream()
+        List<Integer> numbers = cells.stream()
                 .flatMapToInt(
-                        cell -> IntStream.range(cell.firstParameter(), cell.firstParameter() + cell.parameterCount()))
-                .toArray();
-        for (int i = 0; i < numbers.length; i++) {
-            parameters[numbers[i]] = analyzed.parameters().get(i);
+                        cell -> IntStream.range(cell.firstParameter(), cell.firstParameter() + cell.parameterCount())).boxed().toList();
+        for (int i = 0; i < numbers.size(); i++) {
+            parameters[numbers.get(i)] = analyzed.parameters().get(i);
         }
         return new Evaluation(
                 places, FinitePlanner.plan(analyzed.rel()), numbers, planning.checkOfArguments(analyzed.parameters()));
@@ -149,9 +148,9 @@ final class RowTemplate {
 
     private void evaluate(
             Evaluation evaluation, Batch arguments, int argument, Column[] columns, Cancellation cancellation) {
-        Column[] own = new Column[evaluation.parameters().length];
+        Column[] own = new Column[evaluation.parameters().size()];
         for (int i = 0; i < own.length; i++) {
-            Column from = arguments.column(evaluation.parameters()[i]);
+            Column from = arguments.column(evaluation.parameters().get(i));
             own[i] = new Column(from.type(), 1);
             own[i].copy(0, from, argument);
         }
