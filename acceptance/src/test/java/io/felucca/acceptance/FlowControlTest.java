@@ -81,7 +81,8 @@ class FlowControlTest {
         assertThat(readInOrder(sound, 0, Integer.MAX_VALUE)).isEqualTo(300_000);
         assertThat(readInOrder(unread, 0, 50_000)).isEqualTo(50_000);
         assertThatThrownBy(() -> readInOrder(unread, 50_000, Integer.MAX_VALUE))
-                .isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("54000"))
+                .isInstanceOfSatisfying(
+                        SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("54000"))
                 .hasMessageContaining("max_backlog");
         assertThatThrownBy(large::next).hasMessageContaining("max_state");
     }
@@ -157,7 +158,10 @@ class FlowControlTest {
         }
         execute("CLOSE STREAM clicks");
 
-        assertThat(orders.get(0).get()).hasSize(writers * rows).isEqualTo(orders.get(1).get()).isEqualTo(orders.get(2).get());
+        assertThat(orders.get(0).get())
+                .hasSize(writers * rows)
+                .isEqualTo(orders.get(1).get())
+                .isEqualTo(orders.get(2).get());
     }
 
     @Test

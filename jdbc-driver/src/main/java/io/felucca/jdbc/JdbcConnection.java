@@ -6,7 +6,6 @@ import io.felucca.session.Outcome;
 import io.felucca.session.Prepared;
 import io.felucca.session.Relation;
 import io.felucca.session.Session;
-import io.felucca.session.Warning;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;

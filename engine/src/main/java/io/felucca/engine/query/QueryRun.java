@@ -77,7 +77,8 @@ final class QueryRun {
 
     /** Makes the initial answer. */
     void start(Intake.Start start) {
-        long[] watermarks = start.watermarks().stream().mapToLong(Long::longValue).toArray();
+        long[] watermarks =
+                start.watermarks().stream().mapToLong(Long::longValue).toArray();
         inputs.start(watermarks);
         flow().start(watermarks, start.tableRows());
         while (flow().advance()) {

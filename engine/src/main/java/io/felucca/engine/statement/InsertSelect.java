@@ -21,7 +21,6 @@ import io.felucca.sql.parse.Statement;
 import io.felucca.value.Conversions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.IntToLongFunction;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
@@ -34,8 +33,12 @@ final class InsertSelect implements Command {
     private final FiniteQuery query;
     private final ValueCheck argumentCheck;
 
-    /** Writes rows of the listed columns, and gives their update count, which is final only after the commit. */
-    private final BiFunction<Batch, Cancellation, LongSupplier> writer;
+    private final Writer writer;
+
+    private interface Writer {
+        /** Writes rows of the listed columns, and gives their update count, which is final only after the commit. */
+        LongSupplier write(Batch rows, long rowsBefore, Cancellation cancellation);
+    }
 
     InsertSelect(Statement.InsertSelect insert, Planning planning) {
         this.planning = planning;
@@ -82,19 +85,21 @@ final class InsertSelect implements Command {
 
     private List<LongSupplier> insert(Batch arguments, Cancellation cancellation, Warnings warnings) {
         List<LongSupplier> counts = new ArrayList<>();
+        long rowsBefore = 0;
         try (Batches batches = planning.run(query, arguments, cancellation, warnings)) {
             for (Batch rows = batches.next(); rows != null; rows = batches.next()) {
-                counts.add(writer.apply(convert(rows), cancellation));
+                counts.add(writer.write(convert(rows), rowsBefore, cancellation));
+                rowsBefore += rows.size();
             }
         }
         return counts;
     }
 
-    private BiFunction<Batch, Cancellation, LongSupplier> tableWriter() {
+    private Writer tableWriter() {
         ValueCheck check = planning.checkOf(target.fields());
         Writes writes = planning.session().writes();
-        return (rows, cancellation) -> {
-            check.check(rows);
+        return (rows, rowsBefore, cancellation) -> {
+            check.check(rows, rowsBefore);
             planning.database()
                     .tables()
                     .insert(
@@ -109,7 +114,7 @@ final class InsertSelect implements Command {
     }
 
     /** The selected rows are the arguments of an {@code INSERT ... VALUES (?, ?, ...)}, which supplies the defaults. */
-    private BiFunction<Batch, Cancellation, LongSupplier> streamWriter(LiveStream stream) {
+    private Writer streamWriter(LiveStream stream) {
         List<Cell> selected = IntStream.range(0, target.columns().size())
                 .<Cell>mapToObj(i -> new Cell.Parameter(i, target.name().position()))
                 .toList();
@@ -120,9 +125,9 @@ final class InsertSelect implements Command {
                 planning);
         ValueCheck check =
                 ValueCheck.ofRows(stream.definition(), planning.catalog().types(), planning.settings());
-        return (values, cancellation) -> {
+        return (values, rowsBefore, cancellation) -> {
             Batch rows = template.fill(values, cancellation);
-            check.check(rows);
+            check.check(rows, rowsBefore);
             IntToLongFunction counts = planning.session().writes().hold(stream, rows, rows.size());
             return () -> counts.applyAsLong(0);
         };

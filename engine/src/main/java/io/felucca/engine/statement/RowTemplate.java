@@ -138,7 +138,9 @@ final class RowTemplate {
         AnalyzedQuery analyzed = planning.analyzer().row(cells);
         List<Integer> numbers = cells.stream()
                 .flatMapToInt(
-                        cell -> IntStream.range(cell.firstParameter(), cell.firstParameter() + cell.parameterCount())).boxed().toList();
+                        cell -> IntStream.range(cell.firstParameter(), cell.firstParameter() + cell.parameterCount()))
+                .boxed()
+                .toList();
         for (int i = 0; i < numbers.size(); i++) {
             parameters[numbers.get(i)] = analyzed.parameters().get(i);
         }

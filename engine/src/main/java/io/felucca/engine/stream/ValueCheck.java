@@ -51,6 +51,11 @@ public final class ValueCheck {
 
     /** Throws for a bad value, naming its column, and its row if there are several. */
     public void check(Batch rows) {
+        check(rows, 0);
+    }
+
+    /** Checks rows that follow {@code rowsBefore} others of the same statement. */
+    public void check(Batch rows, long rowsBefore) {
         for (int index : checked) {
             Column column = rows.column(index);
             if (column.isPrimitive() && column.nulls() == null) {
@@ -62,7 +67,7 @@ public final class ValueCheck {
                     checkCell(column, index, row);
                 }
             } catch (FeluccaException e) {
-                throw rows.size() == 1 ? e : e.at("row " + (row + 1));
+                throw rowsBefore + rows.size() == 1 ? e : e.at("row " + (rowsBefore + row + 1));
             }
         }
     }
