@@ -11,10 +11,42 @@
   <artifactId>felucca-benchmarks</artifactId>
   <description>Measurements beside Esper and a hand-written loop.</description>
 
+  <properties>
+    <!-- Esper is GPL, so no other module may depend on it or on this one. -->
+    <esper.version>9.0.0</esper.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.felucca</groupId>
       <artifactId>felucca-jdbc-driver</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.espertech</groupId>
+      <artifactId>esper-compiler</artifactId>
+      <version>${esper.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.espertech</groupId>
+      <artifactId>esper-runtime</artifactId>
+      <version>${esper.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,132 @@
+package io.felucca.bench;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The command {@code felucca bench}. */
+@Command(
+        name = "felucca bench",
+        description = "Measures Felucca, through JDBC, beside tuned Esper and a hand-written loop.",
+        sortOptions = false)
+public final class Bench implements Callable<Integer> {
+    private static final int MOST_ROWS = 40_000_000;
+
+    @Parameters(paramLabel = "WORKLOAD", description = "Any of ${COMPLETION-CANDIDATES}. The default is all of them.")
+    private List<Workload> workloads = new ArrayList<>();
+
+    @Option(names = "--rows", paramLabel = "N", description = "Input rows in each run (default ${DEFAULT-VALUE}).")
+    private int rows = 4_000_000;
+
+    @Option(names = "--runs", paramLabel = "N", description = "The fewest measured runs (default ${DEFAULT-VALUE}).")
+    private int runs = 5;
+
+    @Option(
+            names = "--seconds",
+            paramLabel = "S",
+            description = "The least time that an engine warms up, and is then measured (default ${DEFAULT-VALUE}).")
+    private double seconds = 2;
+
+    @Option(
+            names = "--variant",
+            paramLabel = "KIND",
+            split = ",",
+            description = "The kinds of input: ${COMPLETION-CANDIDATES}. The default is PLAIN.")
+    private List<Variant> variants = new ArrayList<>();
+
+    @Option(names = "--side", description = "Run only this side, in this JVM, to profile it: ${COMPLETION-CANDIDATES}.")
+    private @Nullable Side side;
+
+    @Option(names = "--forked", hidden = true)
+    private boolean forked;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    private final PrintWriter out;
+
+    private Bench(PrintWriter out) {
+        this.out = out;
+    }
+
+    public static void main(String[] arguments) {
+        System.exit(run(new PrintWriter(System.out, true, StandardCharsets.UTF_8), arguments));
+    }
+
+    static int run(PrintWriter out, String... arguments) {
+        CommandLine line = new CommandLine(new Bench(out));
+        return line.setCaseInsensitiveEnumValuesAllowed(true).setOut(out).execute(arguments);
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        if (rows < 1 || rows > MOST_ROWS || runs < 1 || !(seconds >= 0)) {
+            System.err.println(
+                    "--rows must be from 1 to " + MOST_ROWS + ", --runs at least 1, and --seconds not negative");
+            return CommandLine.ExitCode.USAGE;
+        }
+        Report report = new Report(out);
+        if (side == null) {
+            report.conditions(rows, runs);
+        }
+        boolean passed = true;
+        for (Variant variant : variants.isEmpty() ? List.of(Variant.PLAIN) : variants) {
+            if (side == null) {
+                report.variant(variant);
+            }
+            for (Workload workload : workloads.isEmpty() ? List.of(Workload.values()) : workloads) {
+                if (side == null) {
+                    passed &= compare(workload, variant, report);
+                } else {
+                    runHere(new Trial(workload, variant, side, rows, runs, seconds), report);
+                }
+            }
+        }
+        return passed ? 0 : 1;
+    }
+
+    private void runHere(Trial trial, Report report) throws Exception {
+        if (trial.workload() == Workload.MEMORY && trial.side() == Side.HAND) {
+            return;
+        }
+        Figures figures = trial.measure();
+        if (forked) {
+            out.println(figures.line());
+        } else {
+            report.alone(trial, figures);
+        }
+    }
+
+    private boolean compare(Workload workload, Variant variant, Report report)
+            throws IOException, InterruptedException {
+        List<Figures> figures = new ArrayList<>();
+        for (Side each : workload == Workload.MEMORY ? List.of(Side.FELUCCA, Side.ESPER) : List.of(Side.values())) {
+            // One small loop is compiled sooner than an engine.
+            double time = each == Side.HAND ? seconds / 4 : seconds;
+            Optional<Figures> measured = Fork.run(new Trial(workload, variant, each, rows, runs, time));
+            if (measured.isEmpty()) {
+                report.failed(workload);
+                return false;
+            }
+            figures.add(measured.get());
+        }
+        if (workload == Workload.MEMORY) {
+            report.memory(figures.get(0), figures.get(1));
+        } else {
+            report.speed(workload, figures.get(0), figures.get(1), figures.get(2));
+        }
+        return true;
+    }
+}

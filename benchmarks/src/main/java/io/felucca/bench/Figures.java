@@ -1,0 +1,31 @@
+package io.felucca.bench;
+
+/**
+ * What one side's trial of one workload measured.
+ *
+ * @param cost the median run's wall-clock nanoseconds for each input row; for {@link Workload#MEMORY}, the bytes held
+ * @param cpu the mean nanoseconds for each input row on all threads, the collector's included
+ * @param spread the gap between the first and third quartiles of the runs, as a share of their median
+ * @param results the rows that one run gave
+ */
+record Figures(double cost, double cpu, double spread, long results) {
+    static final String PREFIX = "figures ";
+
+    /** The line that carries them from a trial's JVM. */
+    String line() {
+        return PREFIX + cost + " " + cpu + " " + spread + " " + results;
+    }
+
+    static Figures parse(String line) {
+        String[] words = line.split(" ", -1);
+        return new Figures(
+                Double.parseDouble(words[1]),
+                Double.parseDouble(words[2]),
+                Double.parseDouble(words[3]),
+                Long.parseLong(words[4]));
+    }
+
+    double millionRowsPerSecond() {
+        return 1000 / cost;
+    }
+}

@@ -1,0 +1,51 @@
+package io.felucca.bench;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Runs a trial in a JVM of its own, so that no side inherits another's compiled code or garbage. */
+final class Fork {
+    /** Esper's boxed input must fit in the old generation with room to spare. */
+    private static final int ROWS_PER_GIGABYTE = 4_000_000;
+
+    private Fork() {}
+
+    static List<String> flags(int rows) {
+        int gigabytes = 2 + (rows - 1) / ROWS_PER_GIGABYTE;
+        return List.of("-Xms" + gigabytes + "g", "-Xmx" + gigabytes + "g", "-XX:+UseParallelGC");
+    }
+
+    /** Empty if the trial failed, in which case it has said why on standard error. */
+    static Optional<Figures> run(Trial trial) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(flags(trial.rows()));
+        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Bench.class.getName()));
+        command.addAll(List.of(
+                trial.workload().name(),
+                "--variant=" + trial.variant(),
+                "--side=" + trial.side(),
+                "--rows=" + trial.rows(),
+                "--runs=" + trial.runs(),
+                "--seconds=" + trial.seconds(),
+                "--forked"));
+        Process process = new ProcessBuilder(command)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+        try (BufferedReader output = process.inputReader(StandardCharsets.UTF_8)) {
+            List<String> figures = output.lines()
+                    .filter(line -> line.startsWith(Figures.PREFIX))
+                    .toList();
+            return process.waitFor() == 0 ? figures.stream().findFirst().map(Figures::parse) : Optional.empty();
+        } finally {
+            process.destroy();
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package io.felucca.bench;
+
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.BufferPoolMXBean;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * Measures one side on one workload in this JVM, and fails if any run's results differ from the hand loop's.
+ *
+ * @param runs the fewest measured runs
+ * @param seconds the least time to spend warming up, and then measuring
+ */
+record Trial(Workload workload, Variant variant, Side side, int rows, int runs, double seconds) {
+    /** As many as the window of {@link Workload#MEMORY} holds. */
+    private static final int HELD_ROWS = 1_000_000;
+
+    private record Run(long wallNanos, long cpuNanos) {}
+
+    Figures measure() throws Exception {
+        Trades trades = new Trades(workload == Workload.MEMORY ? Math.min(rows, HELD_ROWS) : rows, variant);
+        Tally expected = new HandLoop(workload, trades, side == Side.ESPER).feed();
+        try (Contestant contestant = switch (side) {
+            case FELUCCA -> new FeluccaRun(workload, trades);
+            case ESPER -> new EsperRun(workload, trades);
+            case HAND -> new HandLoop(workload, trades, false);
+        }) {
+            return workload == Workload.MEMORY ? weigh(contestant, expected, trades.size) : time(contestant, expected);
+        }
+    }
+
+    private Figures time(Contestant contestant, Tally expected) throws Exception {
+        // Moves the input to the old generation, so that no run pays for that.
+        ManagementFactory.getMemoryMXBean().gc();
+        repeat(contestant, expected, Math.min(2, runs));
+        List<Run> measured = repeat(contestant, expected, runs);
+        List<Long> walls = new ArrayList<>(measured.stream().map(Run::wallNanos).toList());
+        Collections.sort(walls);
+        int last = walls.size() - 1;
+        double median = (walls.get(last / 2) + walls.get((last + 1) / 2)) / 2.0;
+        // The CPU clock ticks too coarsely for one short run, so its figure is a mean.
+        double cpu = measured.stream().mapToLong(Run::cpuNanos).average().orElseThrow();
+        double spread = (walls.get(last - last / 4) - walls.get(last / 4)) / median;
+        return new Figures(median / rows, cpu / rows, spread, expected.rows());
+    }
+
+    private List<Run> repeat(Contestant contestant, Tally expected, int fewest) throws Exception {
+        OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+        List<Run> done = new ArrayList<>();
+        for (long began = System.nanoTime(); done.size() < fewest || System.nanoTime() - began < seconds * 1e9; ) {
+            contestant.start();
+            long cpu = system.getProcessCpuTime();
+            long wall = System.nanoTime();
+            Tally tally = contestant.feed();
+            done.add(new Run(System.nanoTime() - wall, system.getProcessCpuTime() - cpu));
+            contestant.stop();
+            tally.check(expected);
+        }
+        return done;
+    }
+
+    /** An empty query is opened and closed first, so that the planner's classes and caches are not counted as rows. */
+    private static Figures weigh(Contestant contestant, Tally expected, int rows) throws Exception {
+        contestant.start();
+        contestant.stop();
+        long before = bytesInUse();
+        contestant.start();
+        Tally tally = contestant.feed();
+        long held = bytesInUse() - before;
+        contestant.stop();
+        tally.check(expected);
+        return new Figures((double) held / rows, 0, 0, expected.rows());
+    }
+
+    /** The live heap, and direct and mapped buffers, which are the only native memory that either engine can hold. */
+    private static long bytesInUse() {
+        ManagementFactory.getMemoryMXBean().gc();
+        ManagementFactory.getMemoryMXBean().gc();
+        long heap = ManagementFactory.getMemoryPoolMXBeans().stream()
+                .filter(pool -> pool.getType() == MemoryType.HEAP)
+                .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+                .sum();
+        return heap
+                + ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+                        .mapToLong(BufferPoolMXBean::getMemoryUsed)
+                        .sum();
+    }
+}

@@ -1,0 +1,65 @@
+package io.felucca.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Runs everything on a little input, for its results and not for its speed. */
+@Timeout(120)
+class BenchTest {
+    /** Enough for the ten-second windows to fill and slide, and not a whole number of seconds. */
+    private static final int ROWS = 12_345;
+
+    @ParameterizedTest
+    @CsvSource({
+        "FELUCCA,PLAIN",
+        "FELUCCA,VARCHAR",
+        "FELUCCA,NULLS",
+        "FELUCCA,DISORDER",
+        "FELUCCA,SINGLE",
+        "FELUCCA,GROUPS",
+        "ESPER,PLAIN",
+        "ESPER,NULLS"
+    })
+    void anEngineGivesTheHandLoopsResults(Side side, Variant variant) throws Exception {
+        for (Workload workload : Workload.values()) {
+            boolean storesAMillionRows = workload == Workload.W6 && variant == Variant.GROUPS;
+            if (!storesAMillionRows && (workload != Workload.MEMORY || variant == Variant.PLAIN)) {
+                assertThat(new Trial(workload, variant, side, ROWS, 1, 0)
+                                .measure()
+                                .results())
+                        .isPositive();
+            }
+        }
+    }
+
+    @Test
+    void comparesTheSidesInTheirOwnJvms() {
+        StringWriter out = new StringWriter();
+        assertThat(Bench.run(new PrintWriter(out), "w1", "--rows=5000", "--runs=1", "--seconds=0"))
+                .isZero();
+        assertThat(out.toString()).containsPattern("W1 filter( +[\\d.]+){6} +[\\d.]+x");
+    }
+
+    @Test
+    void aValueUnderTheWrongKeyOrAtTheWrongTimeIsAMismatch() {
+        Tally expected = tally(1, 2, 7);
+        tally(1, 2, 7).check(expected);
+        assertThatIllegalStateException().isThrownBy(() -> tally(2, 1, 7).check(expected));
+        assertThatIllegalStateException().isThrownBy(() -> tally(1, 2, 8).check(expected));
+    }
+
+    private static Tally tally(double first, double second, long time) {
+        Tally tally = new Tally();
+        tally.add(0, 0, first);
+        tally.add(1, 0, second);
+        tally.mark('+', time);
+        return tally;
+    }
+}
