@@ -51,7 +51,7 @@ SqlNode MergeClause(SqlNode table) :
     <WHEN> { s = span(); }
     (
         <NOT> <MATCHED> [ LOOKAHEAD(1) <AND> condition = Expression(ExprContext.ACCEPT_SUB_QUERY) ]
-        <THEN> <INSERT> [ LOOKAHEAD(1) columns = ParenthesizedSimpleIdentifierList() ]
+        <THEN> <INSERT> [ LOOKAHEAD(1) columns = InsertedColumns() ]
         <VALUES> <LPAREN> AssignedValue(values) ( <COMMA> AssignedValue(values) )* <RPAREN>
         { action = new SqlInsert(s.end(this), SqlNodeList.EMPTY, table, values, columns); }
     |
@@ -65,6 +65,17 @@ SqlNode MergeClause(SqlNode table) :
         )
     )
     { return new SqlNodeList(java.util.Arrays.asList(condition, action), s.end(this)); }
+}
+
+SqlNodeList InsertedColumns() :
+{
+    final SqlNodeList columns = new SqlNodeList(SqlParserPos.ZERO);
+    SqlNode column;
+}
+{
+    <LPAREN> column = CompoundIdentifier() { columns.add(column); }
+    ( <COMMA> column = CompoundIdentifier() { columns.add(column); } )* <RPAREN>
+    { return columns; }
 }
 
 void Assignments(SqlNodeList columns, SqlNodeList values) :

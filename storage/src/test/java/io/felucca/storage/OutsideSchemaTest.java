@@ -125,12 +125,12 @@ class OutsideSchemaTest {
 
     @Test
     void aColumnOfAnUnknownTypeDoesNotBreakTheOthers() throws SQLException {
-        run("CREATE TABLE odd (v INT, j " + (kind == StoreKind.H2 ? "JSON" : "XML") + ")");
+        run("CREATE TABLE odd (v INT, j " + (kind == StoreKind.H2 ? "JAVA_OBJECT" : "XML") + ")");
         run(
                 kind == StoreKind.H2
-                        ? "INSERT INTO odd VALUES (1, JSON '[1]')"
+                        ? "INSERT INTO odd VALUES (1, CAST(X'aced' AS JAVA_OBJECT))"
                         : "INSERT INTO odd VALUES (1, XMLPARSE(DOCUMENT '<a/>' PRESERVE WHITESPACE))");
-        assertThat(read(attach(null), "odd")).containsExactly(row(1L, kind == StoreKind.H2 ? "[1]" : "<a/>"));
+        assertThat(read(attach(null), "odd")).containsExactly(row(1L, kind == StoreKind.H2 ? "aced" : "<a/>"));
     }
 
     @Test

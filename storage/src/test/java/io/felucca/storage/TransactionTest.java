@@ -203,6 +203,14 @@ class TransactionTest {
     }
 
     @Test
+    void closingTheDatabaseEndsAWait() {
+        insert(first, table, 3L, 0L);
+        Future<?> blocked = waiting(() -> insert(second, table, 3L, 1L));
+        db.close();
+        assertThatThrownBy(blocked::get).hasMessageContaining("the database has shut down");
+    }
+
+    @Test
     void waitsAndSizesHaveLimits() {
         db.close();
         open(new Budget(Duration.ofMillis(50), 100_000, 10_000));

@@ -7,6 +7,7 @@ import io.felucca.sql.analyze.AnalyzedQuery;
 import io.felucca.sql.analyze.Analyzer;
 import io.felucca.sql.analyze.Modifications;
 import io.felucca.sql.catalog.Catalog;
+import io.felucca.sql.codegen.Expressions;
 import io.felucca.sql.finite.FinitePlanner;
 import io.felucca.sql.parse.Fragment;
 import io.felucca.sql.parse.Name;
@@ -15,6 +16,7 @@ import io.felucca.sql.parse.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
@@ -48,6 +50,7 @@ public final class ModificationPlanner {
     private final Fragment fragment;
     private final Relation target;
     private final Syntax syntax;
+    private final ClauseScope scope;
     private final SqlParserPos start;
     private final List<SqlNode> items = new ArrayList<>();
 
@@ -55,6 +58,7 @@ public final class ModificationPlanner {
         this.fragment = fragment;
         this.target = target;
         this.syntax = Syntax.of(fragment);
+        this.scope = new ClauseScope(syntax, target);
         this.start = syntax.table().getParserPosition();
     }
 
@@ -66,7 +70,7 @@ public final class ModificationPlanner {
     private Modification plan(Analyzer analyzer) {
         target.fields().forEach(field -> select(targetColumn(field.name())));
         select(targetColumn(Modifications.ROW_ID));
-        select(action());
+        int actionColumn = select(action());
         List<Modification.Action> actions = new ArrayList<>();
         for (Syntax.Clause clause : syntax.clauses()) {
             actions.add(new Modification.Action(clause.kind(), assignments(clause, actions.size())));
@@ -94,6 +98,14 @@ public final class ModificationPlanner {
                             SqlState.BAD_SQL,
                             "a statement that changes a table cannot read a live stream, since it would never end."
                                     + " Read the stream's past, as in s [HISTORY].");
+        }
+        if (query.rel() instanceof Project project
+                && !Expressions.isDeterministic(project.getProjects().get(actionColumn))) {
+            // Each value has its own copy of the conditions, and the copies would disagree.
+            throw fragment.position()
+                    .error(
+                            SqlState.UNSUPPORTED,
+                            "a WHEN condition cannot use a function such as RAND(). Compute it in the source.");
         }
         return new Modification(
                 target, FinitePlanner.plan(query.rel()), query.parameters(), query.relations(), List.copyOf(actions));
@@ -142,7 +154,7 @@ public final class ModificationPlanner {
             tests.add(
                     clause.condition() == null
                             ? test
-                            : SqlStdOperatorTable.AND.createCall(start, test, clause.condition()));
+                            : SqlStdOperatorTable.AND.createCall(start, test, scope.check(clause.condition(), clause)));
         }
         return choose(tests, numbers);
     }
@@ -161,11 +173,12 @@ public final class ModificationPlanner {
             throw Syntax.position(clause.position())
                     .error(
                             SqlState.BAD_SQL,
-                            "the INSERT has " + clause.values().size() + " values for " + columns.size() + " columns");
+                            "the INSERT has " + clause.values().size() + " value(s) for " + columns.size()
+                                    + " column(s)");
         }
         List<Modification.Assignment> assignments = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
-            SqlNode value = clause.values().get(i);
+            SqlNode value = scope.check(clause.values().get(i), clause);
             int source = value.getKind() == SqlKind.DEFAULT
                     ? Modification.Assignment.DEFAULT
                     : select(guarded(value, target.fields().get(columns.get(i)), action));

@@ -179,7 +179,8 @@ final class TableDdl {
         try {
             return Duration.ofMillis(Quantities.millisOrOff(option.value(), 1));
         } catch (FeluccaException e) {
-            throw e.at(option.position() + ": refresh = " + Texts.quote(option.value()));
+            throw option.position()
+                    .error(e.state(), "refresh must be " + e.getMessage() + ", not " + Texts.quote(option.value()));
         }
     }
 

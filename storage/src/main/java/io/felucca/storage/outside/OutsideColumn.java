@@ -109,7 +109,7 @@ record OutsideColumn(Field field, int jdbcType) {
             case DATE -> instant(result.getDate(index, utc));
             case TIME -> instant(result.getTime(index, utc));
             case TIMESTAMP -> instant(result.getTimestamp(index, utc));
-            default -> text(result.getString(index));
+            default -> jdbcType == Types.OTHER ? anyText(result, index) : text(result.getString(index));
         };
         if (value != null && !result.wasNull()) {
             return Conversions.assign(value, type);
@@ -123,6 +123,15 @@ record OutsideColumn(Field field, int jdbcType) {
     @SuppressWarnings("JavaUtilDate") // java.sql.Date and Time refuse toInstant(), and Derby offers no java.time.
     private static @Nullable Instant instant(java.util.@Nullable Date time) {
         return time == null ? null : Instant.ofEpochMilli(time.getTime());
+    }
+
+    /** A value that the driver cannot spell, such as a serialised object, shows as its bytes. */
+    private static @Nullable String anyText(ResultSet result, int index) throws SQLException {
+        try {
+            return result.getString(index);
+        } catch (SQLException e) {
+            return Bytes.wrap(result.getBytes(index)).toString();
+        }
     }
 
     private @Nullable String text(@Nullable String text) {
