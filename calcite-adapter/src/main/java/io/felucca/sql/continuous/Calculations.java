@@ -1,6 +1,8 @@
 package io.felucca.sql.continuous;
 
+import io.felucca.runtime.calc.Calc;
 import io.felucca.sql.codegen.Expressions;
+import io.felucca.sql.types.Types;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
@@ -45,5 +47,25 @@ record Calculations(RelNode input, RexNode condition, List<RexNode> projects) {
 
     boolean isDeterministic() {
         return Expressions.isDeterministic(condition) && projects.stream().allMatch(Expressions::isDeterministic);
+    }
+
+    Calc.Spec spec(Compilation compilation) {
+        List<Integer> sources = new ArrayList<>();
+        List<RexNode> computed = new ArrayList<>();
+        for (RexNode project : projects) {
+            if (project instanceof RexInputRef column) {
+                sources.add(column.getIndex());
+            } else {
+                sources.add(Calc.Spec.computed(computed.size()));
+                computed.add(project);
+            }
+        }
+        return new Calc.Spec(
+                projects.stream().map(each -> Types.fromCalcite(each.getType())).toList(),
+                sources,
+                onlyPicks()
+                        ? null
+                        : compilation.keep(Expressions.calculation(
+                                input.getCluster().getRexBuilder(), input.getRowType(), condition, computed)));
     }
 }

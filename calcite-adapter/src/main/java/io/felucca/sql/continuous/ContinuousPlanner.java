@@ -67,18 +67,19 @@ public final class ContinuousPlanner {
             result = withAfterSort(sort.copy(sort.getTraitSet(), List.of(result)));
         }
 
-        PlanCompiler compiler = new PlanCompiler();
-        Limit limit = sort == null || isOrdered() ? Limit.NONE : PlanCompiler.limit(sort);
+        Compilation compilation = new Compilation();
+        compilation.compile(result);
+        Limit limit = sort == null || isOrdered() ? Limit.NONE : SortLowering.limit(sort);
         boolean keyed = keys.isPresent() && !reports && (form == Form.PLAIN || form == Form.STREAM);
         return new ContinuousPlan(
-                compiler.compile(result, limit),
-                compiler.streams(),
-                compiler.tables(),
+                compilation.plan(limit),
+                compilation.streams(),
+                compilation.tables(),
                 query.fields(),
                 keyed,
                 keyed ? keys.orElseThrow() : List.of(),
                 Explanation.of(result, limit),
-                compiler.code());
+                compilation.code());
     }
 
     private RelNode report(RelNode changes, Optional<List<Integer>> keys, boolean retract) {

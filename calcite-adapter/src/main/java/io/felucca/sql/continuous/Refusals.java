@@ -4,28 +4,16 @@ import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.planner.function.ClockFunctions;
 import io.felucca.planner.rel.LookupJoin;
-import io.felucca.planner.rel.PaneAggregate;
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.StreamScan;
-import io.felucca.planner.rel.StreamWindow;
-import io.felucca.planner.rel.WindowSpec;
-import io.felucca.session.Relation;
 import io.felucca.sql.analyze.Landmarks;
 import io.felucca.sql.codegen.Expressions;
 import io.felucca.sql.parse.Position;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Correlate;
-import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
-import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rex.RexCall;
@@ -44,52 +32,29 @@ final class Refusals {
         this.landmarks = landmarks;
     }
 
+    Landmarks landmarks() {
+        return landmarks;
+    }
+
     /** Checks that every operator and expression can run continuously. */
     void checkAsWritten(RelNode answer) {
         for (RelNode rel : StreamProperties.find(answer, RelNode.class)) {
-            expressions(rel).forEach(expression -> check(expression, false));
-            if (rel instanceof Aggregate aggregate) {
-                check(aggregate);
-            } else if (rel instanceof TableScan scan) {
-                Relation table = PlanCompiler.relation(scan);
-                if (table.kind() == Relation.Kind.SYSTEM_TABLE) {
-                    throw unsupported(landmarks.join(), "reading " + table.displayName());
-                }
-            } else if (rel instanceof Join join) {
-                if (!List.of(JoinRelType.INNER, JoinRelType.LEFT, JoinRelType.RIGHT, JoinRelType.FULL)
-                        .contains(join.getJoinType())) {
-                    throw unsupported(landmarks.join(), "a join of type " + join.getJoinType());
-                }
-            } else if (!(rel instanceof Project
-                    || rel instanceof Filter
-                    || rel instanceof StreamWindow
-                    || rel instanceof StreamScan)) {
+            StreamProperties.expressions(rel).forEach(expression -> check(expression, false));
+            Lowering<RelNode> lowering = Lowerings.of(rel);
+            if (lowering == null) {
                 throw unsupported(landmarks.start(), nameOf(rel));
             }
+            lowering.check(rel, this);
         }
     }
 
     private static String nameOf(RelNode rel) {
         if (rel instanceof SetOp operation) {
             return operation.kind.sql;
-        } else if (rel instanceof Sort) {
-            return "ORDER BY or LIMIT in a subquery";
         } else if (rel instanceof Correlate || rel instanceof Uncollect) {
             return "LATERAL or UNNEST";
         }
         return rel instanceof Values ? "VALUES, or a SELECT with no FROM," : "this kind of FROM item";
-    }
-
-    private void check(Aggregate aggregate) {
-        if (aggregate.getGroupType() != Aggregate.Group.SIMPLE) {
-            throw unsupported(landmarks.start(), "ROLLUP, CUBE or GROUPING SETS");
-        }
-        for (AggregateCall call : aggregate.getAggCallList()) {
-            String name = call.getAggregation().getName();
-            if (!AccumulatorWriter.supports(call, aggregate.getInput().getRowType())) {
-                throw unsupported(landmarks.call(name), name + (call.isDistinct() ? "(DISTINCT ...)" : ""));
-            }
-        }
     }
 
     private void check(RexNode expression, boolean inPredicate) {
@@ -153,7 +118,8 @@ final class Refusals {
     void checkBounds(RelNode result) {
         for (RelNode rel : StreamProperties.find(result, RelNode.class)) {
             for (SqlOperator bound : List.of(ClockFunctions.WINDOW_START, ClockFunctions.WINDOW_END)) {
-                if (expressions(rel).stream().anyMatch(each -> RexUtil.findOperatorCall(bound, each) != null)) {
+                if (StreamProperties.expressions(rel).stream()
+                        .anyMatch(each -> RexUtil.findOperatorCall(bound, each) != null)) {
                     throw landmarks
                             .call(bound.getName())
                             .error(
@@ -167,24 +133,7 @@ final class Refusals {
         }
     }
 
-    private static List<RexNode> expressions(RelNode rel) {
-        if (rel instanceof Project project) {
-            return project.getProjects();
-        } else if (rel instanceof Filter filter) {
-            return List.of(filter.getCondition());
-        } else if (rel instanceof Join join) {
-            return List.of(join.getCondition());
-        } else if (rel instanceof StreamWindow window && window.spec() instanceof WindowSpec.Predicate spec) {
-            return List.of(spec.predicate());
-        } else if (rel instanceof PaneAggregate panes) {
-            List<RexNode> all = new ArrayList<>(panes.work().projects());
-            all.add(panes.work().condition());
-            return all;
-        }
-        return List.of();
-    }
-
-    private static FeluccaException unsupported(Position position, String what) {
+    static FeluccaException unsupported(Position position, String what) {
         return position.error(SqlState.UNSUPPORTED, what + " is not supported in a continuous query");
     }
 }

@@ -68,7 +68,7 @@ class EveryOperatorTest {
                                 .getEnclosingClass()
                                 .getSimpleName()))
                 .contains("Calc", "RememberingCalc", "RangeWindow", "RowsWindow", "PeriodicWindow", "PredicateWindow")
-                .contains("AsOfBoundary", "GroupAggregate", "PaneAggregate", "HashJoin", "LookupJoin")
+                .contains("BoundaryGate", "GroupAggregate", "Panes", "HashJoin", "TableLookup")
                 .contains("NetChanges", "PickChanges", "WholeAnswer", "SortReports");
     }
 

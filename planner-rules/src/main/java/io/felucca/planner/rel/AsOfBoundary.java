@@ -1,5 +1,6 @@
 package io.felucca.planner.rel;
 
+import io.felucca.planner.rel.StreamProperties.Retraction;
 import java.util.List;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
@@ -7,7 +8,7 @@ import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.SingleRel;
 
 /** Tables as they were at the last boundary of some periodic windows. */
-public final class AsOfBoundary extends SingleRel {
+public final class AsOfBoundary extends SingleRel implements StreamRel {
     private final List<WindowSpec.Periodic> windows;
 
     public AsOfBoundary(RelNode tables, List<WindowSpec.Periodic> windows) {
@@ -27,5 +28,10 @@ public final class AsOfBoundary extends SingleRel {
     @Override
     public RelWriter explainTerms(RelWriter writer) {
         return super.explainTerms(writer).item("windows", windows);
+    }
+
+    @Override
+    public Retraction retraction() {
+        return Retraction.ANY_ORDER;
     }
 }

@@ -1,5 +1,6 @@
 package io.felucca.planner.rel;
 
+import io.felucca.planner.rel.StreamProperties.Retraction;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.plan.RelTraitSet;
@@ -9,7 +10,7 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 
 /** An inner or left join of a stream's rows, on the left, to tables as they are at each row. It retracts nothing. */
-public final class LookupJoin extends Join {
+public final class LookupJoin extends Join implements StreamRel {
     public LookupJoin(RelNode stream, RelNode tables, RexNode condition, JoinRelType type) {
         super(stream.getCluster(), stream.getTraitSet(), List.of(), stream, tables, condition, Set.of(), type);
     }
@@ -23,5 +24,10 @@ public final class LookupJoin extends Join {
             JoinRelType type,
             boolean semiJoinDone) {
         return new LookupJoin(left, right, condition, type);
+    }
+
+    @Override
+    public Retraction retraction() {
+        return Retraction.NEVER;
     }
 }

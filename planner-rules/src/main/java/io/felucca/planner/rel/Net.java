@@ -1,5 +1,6 @@
 package io.felucca.planner.rel;
 
+import io.felucca.planner.rel.StreamProperties.Retraction;
 import java.util.List;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
@@ -8,7 +9,7 @@ import org.apache.calcite.rel.SingleRel;
 import org.jspecify.annotations.Nullable;
 
 /** Cancels equal rows that leave and enter in one step. Given keys, it reports a replaced row as an update. */
-public final class Net extends SingleRel {
+public final class Net extends SingleRel implements StreamRel {
     private final @Nullable List<Integer> keys;
 
     public Net(RelNode answer, @Nullable List<Integer> keys) {
@@ -28,5 +29,10 @@ public final class Net extends SingleRel {
     @Override
     public RelWriter explainTerms(RelWriter writer) {
         return super.explainTerms(writer).itemIf("keys", keys, keys != null);
+    }
+
+    @Override
+    public Retraction retraction() {
+        return Retraction.ANY_ORDER;
     }
 }

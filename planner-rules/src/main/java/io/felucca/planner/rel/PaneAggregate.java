@@ -1,6 +1,8 @@
 package io.felucca.planner.rel;
 
+import io.felucca.planner.rel.StreamProperties.Retraction;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
@@ -11,7 +13,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** A periodic window, a filter, a projection and an aggregate in one, which reports at each boundary and keeps no rows. */
-public final class PaneAggregate extends SingleRel {
+public final class PaneAggregate extends SingleRel implements StreamRel {
     /**
      * What is computed.
      *
@@ -51,5 +53,16 @@ public final class PaneAggregate extends SingleRel {
                 .item("projects", work.projects())
                 .item("group", work.keys())
                 .item("calls", work.calls());
+    }
+
+    @Override
+    public Retraction retraction() {
+        return Retraction.NEVER;
+    }
+
+    @Override
+    public List<RexNode> expressions() {
+        return Stream.concat(Stream.of(work.condition()), work.projects().stream())
+                .toList();
     }
 }

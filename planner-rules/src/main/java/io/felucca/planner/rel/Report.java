@@ -1,5 +1,6 @@
 package io.felucca.planner.rel;
 
+import io.felucca.planner.rel.StreamProperties.Retraction;
 import java.util.List;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
@@ -7,7 +8,7 @@ import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.SingleRel;
 
 /** Turns a changing answer into insert-only rows. */
-public final class Report extends SingleRel {
+public final class Report extends SingleRel implements StreamRel {
     /** What is reported. */
     public enum Kind {
         /** The rows that enter. */
@@ -39,5 +40,10 @@ public final class Report extends SingleRel {
     @Override
     public RelWriter explainTerms(RelWriter writer) {
         return super.explainTerms(writer).item("kind", kind);
+    }
+
+    @Override
+    public Retraction retraction() {
+        return Retraction.NEVER;
     }
 }

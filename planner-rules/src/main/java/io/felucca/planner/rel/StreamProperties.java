@@ -7,9 +7,11 @@ import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
 
 /** What the planner can tell about the changes that a tree gives. */
 public final class StreamProperties {
@@ -25,15 +27,8 @@ public final class StreamProperties {
 
     public static Retraction retraction(RelNode tree) {
         RelNode rel = tree.stripped();
-        if (rel instanceof StreamScan
-                || rel instanceof LookupJoin
-                || rel instanceof Report
-                || rel instanceof PaneAggregate) {
-            return Retraction.NEVER;
-        } else if (rel instanceof StreamWindow window) {
-            return window.spec() instanceof WindowSpec.Unbounded
-                    ? Retraction.NEVER
-                    : window.spec() instanceof WindowSpec.Predicate ? Retraction.ANY_ORDER : Retraction.IN_ORDER;
+        if (rel instanceof StreamRel own) {
+            return own.retraction();
         } else if (rel instanceof Project || rel instanceof Filter || rel instanceof Sort) {
             return retraction(rel.getInput(0));
         }
@@ -42,6 +37,18 @@ public final class StreamProperties {
 
     public static boolean isInsertOnly(RelNode rel) {
         return retraction(rel) == Retraction.NEVER;
+    }
+
+    /** Every expression that a node evaluates. */
+    public static List<RexNode> expressions(RelNode rel) {
+        if (rel instanceof Project project) {
+            return project.getProjects();
+        } else if (rel instanceof Filter filter) {
+            return List.of(filter.getCondition());
+        } else if (rel instanceof Join join) {
+            return List.of(join.getCondition());
+        }
+        return rel instanceof StreamRel own ? own.expressions() : List.of();
     }
 
     /** Every node of a class in a tree, from the top down and from left to right. */

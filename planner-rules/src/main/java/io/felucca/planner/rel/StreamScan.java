@@ -1,5 +1,6 @@
 package io.felucca.planner.rel;
 
+import io.felucca.planner.rel.StreamProperties.Retraction;
 import io.felucca.session.Relation;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptCluster;
@@ -11,7 +12,7 @@ import org.apache.calcite.rel.type.RelDataType;
  * The rows that a stream releases from now on: its declared columns, then ROWTIME. Everything else that a query reads,
  * a stream's history included, is a {@code TableScan} whose table unwraps to a {@link Relation}.
  */
-public final class StreamScan extends AbstractRelNode {
+public final class StreamScan extends AbstractRelNode implements StreamRel {
     private final Relation stream;
 
     public StreamScan(RelOptCluster cluster, Relation stream, RelDataType rowType) {
@@ -27,5 +28,10 @@ public final class StreamScan extends AbstractRelNode {
     @Override
     public RelWriter explainTerms(RelWriter writer) {
         return super.explainTerms(writer).item("stream", stream.name());
+    }
+
+    @Override
+    public Retraction retraction() {
+        return Retraction.NEVER;
     }
 }

@@ -52,7 +52,7 @@ final class ColumnPruning {
         } else if (rel instanceof Join join) {
             return narrow(join, used);
         }
-        RelNode whole = rel instanceof Aggregate aggregate ? narrowInput(aggregate) : rel;
+        RelNode whole = rel instanceof Aggregate aggregate ? narrowInput(aggregate) : withWholeInputs(rel);
         return Rexes.select(whole, used.asList());
     }
 
@@ -79,6 +79,14 @@ final class ColumnPruning {
                 join.getJoinType(),
                 false);
         return select(narrowed, needed, used);
+    }
+
+    private static RelNode withWholeInputs(RelNode rel) {
+        return rel.getInputs().isEmpty()
+                ? rel
+                : rel.copy(
+                        rel.getTraitSet(),
+                        rel.getInputs().stream().map(ColumnPruning::apply).toList());
     }
 
     private static RelNode narrowInput(Aggregate aggregate) {

@@ -19,12 +19,12 @@ import java.util.List;
  *             out                   +b@10
  * </pre>
  */
-public final class AsOfBoundary implements Operator {
+public final class BoundaryGate implements Operator {
     /** The table's columns, and the windows' boundaries. */
     public record Spec(List<Type> types, List<Period> periods) implements OperatorSpec {
         @Override
         public Operator create(Bindings bindings) {
-            return new AsOfBoundary(this);
+            return new BoundaryGate(this);
         }
     }
 
@@ -34,7 +34,7 @@ public final class AsOfBoundary implements Operator {
     private RowBag inserted;
     private long due = NEVER;
 
-    private AsOfBoundary(Spec spec) {
+    private BoundaryGate(Spec spec) {
         this.spec = spec;
         out = new Batch(spec.types(), 0);
         deleted = new RowBag(spec.types(), false);

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *                               out         +1@10       +7@20  +6@30
  * </pre>
  */
-public final class PaneAggregate implements Operator {
+public final class Panes implements Operator {
     /**
      * The windows, which leave no gaps between them, and what to compute.
      *
@@ -37,7 +37,7 @@ public final class PaneAggregate implements Operator {
     public record Spec(Period period, long paneMillis, Calc.Spec calc, Grouping grouping) implements OperatorSpec {
         @Override
         public Operator create(Bindings bindings) {
-            return new PaneAggregate(this, bindings);
+            return new Panes(this, bindings);
         }
     }
 
@@ -61,7 +61,7 @@ public final class PaneAggregate implements Operator {
     /** Every boundary up to this time has been dealt with. */
     private long reached = Batch.NO_TIME;
 
-    private PaneAggregate(Spec spec, Bindings bindings) {
+    private Panes(Spec spec, Bindings bindings) {
         this.spec = spec;
         this.period = spec.period();
         this.bindings = bindings;

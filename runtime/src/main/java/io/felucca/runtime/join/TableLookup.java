@@ -24,13 +24,13 @@ import org.jspecify.annotations.Nullable;
  * out     +(1, a)                    +(1, b)
  * </pre>
  */
-public final class LookupJoin implements Operator {
+public final class TableLookup implements Operator {
     /** The stream is the left input. */
     public record Spec(
             JoinInput stream, JoinInput table, @Nullable Code<PairCondition> condition) implements OperatorSpec {
         @Override
         public Operator create(Bindings bindings) {
-            return new LookupJoin(this, bindings);
+            return new TableLookup(this, bindings);
         }
     }
 
@@ -42,7 +42,7 @@ public final class LookupJoin implements Operator {
     private final Pairs pairs;
     private int[] ids = {};
 
-    private LookupJoin(Spec spec, Bindings bindings) {
+    private TableLookup(Spec spec, Bindings bindings) {
         streamKeys = Ints.toArray(spec.stream().keys());
         tableKeys = Ints.toArray(spec.table().keys());
         preserved = spec.stream().preserved();

@@ -1,0 +1,115 @@
+package io.felucca.acceptance;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.Arrays;
+import java.util.stream.Stream;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The module boundaries that docs/architecture.md describes. */
+class ArchitectureTest {
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("io.felucca");
+
+    private static String[] packages(String names) {
+        return Arrays.stream(names.trim().split(" +"))
+                .map(name -> "io.felucca." + name + "..")
+                .toArray(String[]::new);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            api spi           | api
+            value session     | api
+            runtime           | api spi value session
+            planner           | api spi value session
+            sql               | api spi value session runtime planner
+            storage           | api spi value session runtime
+            engine            | api spi value session runtime planner sql storage
+            jdbc              | api spi value session
+            media             | api spi value
+            connectors        | api spi value
+            cli               | jdbc
+            examples          | jdbc
+            """)
+    void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
+        classes()
+                .that()
+                .resideInAnyPackage(packages(module))
+                .should()
+                .onlyDependOnClassesThat(JavaClass.Predicates.resideInAnyPackage(packages(module + " " + allowed))
+                        .or(JavaClass.Predicates.resideOutsideOfPackage("io.felucca..")))
+                .check(PRODUCT);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            org.apache.calcite..   | planner sql
+            org.codehaus..         | sql
+            org.h2..               | storage
+            org.apache.derby..     | storage
+            com.zaxxer..           | storage
+            org.opencv..           | media
+            java.sql..             | jdbc storage sql cli examples
+            """)
+    void aLibraryStaysInItsModules(String library, String modules) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(packages(modules))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(library)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void operatorsKnowNothingOfThreads() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        packages("runtime.operator runtime.window runtime.calc runtime.aggregate runtime.join"
+                                + " runtime.report runtime.state runtime.flow"))
+                .should()
+                .dependOnClassesThat(JavaClass.Predicates.resideInAPackage("java.util.concurrent..")
+                        .or(JavaClass.Predicates.assignableTo(Thread.class)))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theRuntimesPackagesFormNoCycle() {
+        slices().matching("io.felucca.runtime.(*)..").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
+    void theDriverShowsThreeTypes() {
+        assertThat(PRODUCT.stream()
+                        .filter(type -> type.getPackageName().startsWith("io.felucca.jdbc"))
+                        .filter(type ->
+                                type.isTopLevelClass() && type.getModifiers().contains(JavaModifier.PUBLIC))
+                        .map(JavaClass::getSimpleName))
+                .containsExactlyInAnyOrder("FeluccaDriver", "FeluccaDataSource", "ContinuousResultSet");
+    }
+
+    /** NullAway checks only the packages that are marked. The generated parser is left out. */
+    @Test
+    void everyPackageIsNullMarked() {
+        Stream<String> unmarked = PRODUCT.stream()
+                .map(JavaClass::getPackage)
+                .distinct()
+                .filter(each -> !each.isAnnotatedWith(NullMarked.class))
+                .map(each -> each.getName());
+        assertThat(unmarked).containsExactly("io.felucca.sql.grammar");
+    }
+}

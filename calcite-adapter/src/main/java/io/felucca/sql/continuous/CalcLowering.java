@@ -1,0 +1,55 @@
+package io.felucca.sql.continuous;
+
+import io.felucca.planner.rel.StreamProperties;
+import io.felucca.planner.rel.StreamProperties.Retraction;
+import io.felucca.runtime.calc.Calc;
+import io.felucca.runtime.calc.RememberingCalc;
+import io.felucca.sql.codegen.ExpressionText;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+
+/** A projection, a filter, or a projection together with the filter below it. */
+abstract class CalcLowering<R extends RelNode> implements Lowering<R> {
+    @Override
+    public final int compile(R rel, Compilation compilation) {
+        Calculations calculations = Calculations.of(rel);
+        RelNode input = calculations.input();
+        if (ScanLowering.isScan(input) && calculations.onlyPicks()) {
+            return ScanLowering.compile(input, calculations.picks(), compilation);
+        }
+        Calc.Spec calc = calculations.spec(compilation);
+        Retraction retraction = StreamProperties.retraction(input);
+        return compilation.add(
+                retraction == Retraction.NEVER || calculations.isDeterministic()
+                        ? calc
+                        : new RememberingCalc.Spec(Compilation.types(input), retraction == Retraction.IN_ORDER, calc),
+                compilation.compile(input));
+    }
+
+    static final class OfProject extends CalcLowering<Project> {
+        @Override
+        public Class<Project> type() {
+            return Project.class;
+        }
+
+        @Override
+        public Line explain(Project project, List<String> in) {
+            List<String> columns = Explanation.texts(project.getProjects(), in);
+            return new Line("Project " + (columns.isEmpty() ? "no columns" : String.join(", ", columns)), columns);
+        }
+    }
+
+    static final class OfFilter extends CalcLowering<Filter> {
+        @Override
+        public Class<Filter> type() {
+            return Filter.class;
+        }
+
+        @Override
+        public Line explain(Filter filter, List<String> in) {
+            return new Line("Filter " + ExpressionText.of(filter.getCondition(), in), in);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package io.felucca.sql.continuous;
+
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
+
+/** Every kind of node that a continuous plan can have. */
+final class Lowerings {
+    private static final List<Lowering<?>> ALL = List.of(
+            new ScanLowering.OfStream(),
+            new ScanLowering.OfTable(),
+            new CalcLowering.OfProject(),
+            new CalcLowering.OfFilter(),
+            new WindowLowering(),
+            new AsOfBoundaryLowering(),
+            new JoinLowering(),
+            new AggregateLowering(),
+            new PaneLowering(),
+            new NetLowering(),
+            new ReportLowering(),
+            new SortLowering());
+
+    private Lowerings() {}
+
+    /** The lowering for a node, or null if it cannot run continuously. */
+    @SuppressWarnings("unchecked") // The node is an instance of the lowering's type.
+    static @Nullable Lowering<RelNode> of(RelNode rel) {
+        return (Lowering<RelNode>) ALL.stream()
+                .filter(lowering -> lowering.type().isInstance(rel))
+                .findFirst()
+                .orElse(null);
+    }
+}

@@ -1,0 +1,70 @@
+package io.felucca.sql.continuous;
+
+import io.felucca.api.Type;
+import io.felucca.planner.rel.StreamScan;
+import io.felucca.session.Relation;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.TableScan;
+
+/** The leaves of a plan. */
+abstract class ScanLowering<R extends RelNode> implements Lowering<R> {
+    /** Adds an input that has only some of the scan's columns. */
+    static int compile(RelNode scan, List<Integer> columns, Compilation compilation) {
+        List<Type> types = columns.stream().map(Compilation.types(scan)::get).toList();
+        return scan instanceof StreamScan stream
+                ? compilation.addStream(stream.stream(), columns, types)
+                : compilation.addTable(relation((TableScan) scan), columns, types);
+    }
+
+    static boolean isScan(RelNode rel) {
+        return rel instanceof StreamScan || rel instanceof TableScan;
+    }
+
+    private static Relation relation(TableScan scan) {
+        return Objects.requireNonNull(scan.getTable().unwrap(Relation.class));
+    }
+
+    @Override
+    public final int compile(R scan, Compilation compilation) {
+        return compile(
+                scan,
+                IntStream.range(0, scan.getRowType().getFieldCount()).boxed().toList(),
+                compilation);
+    }
+
+    static final class OfStream extends ScanLowering<StreamScan> {
+        @Override
+        public Class<StreamScan> type() {
+            return StreamScan.class;
+        }
+
+        @Override
+        public Line explain(StreamScan scan, List<String> in) {
+            return new Line("Stream " + scan.stream().name(), scan.getRowType().getFieldNames());
+        }
+    }
+
+    static final class OfTable extends ScanLowering<TableScan> {
+        @Override
+        public Class<TableScan> type() {
+            return TableScan.class;
+        }
+
+        @Override
+        public void check(TableScan scan, Refusals refusals) {
+            if (relation(scan).kind() == Relation.Kind.SYSTEM_TABLE) {
+                throw Refusals.unsupported(
+                        refusals.landmarks().join(), "reading " + relation(scan).displayName());
+            }
+        }
+
+        @Override
+        public Line explain(TableScan scan, List<String> in) {
+            return new Line(
+                    "Table " + relation(scan).displayName(), scan.getRowType().getFieldNames());
+        }
+    }
+}
