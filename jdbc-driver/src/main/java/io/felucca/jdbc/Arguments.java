@@ -9,6 +9,7 @@ import io.felucca.session.Prepared.Parameter;
 import io.felucca.value.Conversions;
 import io.felucca.value.Timestamps;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.time.Duration;
 import java.util.Calendar;
 import java.util.List;
@@ -118,6 +119,16 @@ final class Arguments {
         }
     }
 
+    void setFloat(int index, float value) throws SQLException {
+        Slot slot = slot(index);
+        if (slot.column.type().isFloatingPoint()) {
+            slot.column.setDouble(row, value);
+            slot.row = row;
+        } else {
+            convert(index, value, null);
+        }
+    }
+
     void setString(int index, @Nullable String value) throws SQLException {
         Slot slot = slot(index);
         if (value != null && value.length() <= slot.longestText) {
@@ -148,6 +159,8 @@ final class Arguments {
             setString(index, text);
         } else if (value instanceof Boolean flag) {
             setBoolean(index, flag);
+        } else if (value instanceof Timestamp time && slot(index).column.type().kind() == Type.Kind.TIMESTAMP) {
+            setLong(index, time.getTime());
         } else {
             convert(index, value, null);
         }

@@ -53,7 +53,7 @@ sealed class JdbcResultSet extends RowResultSet permits JdbcContinuousResultSet 
         if (fetch(seconds == 0 ? Long.MAX_VALUE : TimeUnit.SECONDS.toNanos(seconds))) {
             return true;
         }
-        if (ended || isClosed()) {
+        if (isExhausted()) {
             return false;
         }
         throw Errors.of(SqlState.TIMEOUT, "no row came within the timeout of " + seconds + " s; the query goes on");
@@ -121,7 +121,7 @@ sealed class JdbcResultSet extends RowResultSet permits JdbcContinuousResultSet 
     }
 
     final boolean isExhausted() {
-        return isClosed() || (!hasMoreInBatch() && (ended || cancelled || fetched == maxRows || cursor.hasEnded()));
+        return ended || isClosed();
     }
 
     final void cancel() {

@@ -81,7 +81,7 @@ abstract sealed class PreparedSetters extends JdbcStatement implements PreparedS
 
     @Override
     public void setFloat(int index, float value) throws SQLException {
-        arguments.convert(index, value, null);
+        arguments.setFloat(index, value);
     }
 
     @Override
@@ -136,7 +136,7 @@ abstract sealed class PreparedSetters extends JdbcStatement implements PreparedS
 
     @Override
     public void setTimestamp(int index, @Nullable Timestamp value) throws SQLException {
-        arguments.convert(index, value, null);
+        arguments.setObject(index, value);
     }
 
     @Override

@@ -97,11 +97,8 @@ final class ResultValues {
     @SuppressWarnings("unchecked") // The result is a T, or the box of a primitive T, which Class.cast would refuse.
     static <T> T convert(Object value, Type type, Class<T> javaClass, @Nullable Calendar calendar) {
         Class<?> usual = JdbcTypes.javaClass(type);
-        Class<?> wanted = BOXES.getOrDefault(javaClass, javaClass);
-        if (!CONVERTERS.containsKey(wanted) && wanted.isAssignableFrom(usual)) {
-            wanted = usual;
-        }
-        Converter converter = CONVERTERS.get(wanted);
+        Class<?> wanted = javaClass.isAssignableFrom(usual) ? usual : javaClass;
+        Converter converter = CONVERTERS.get(wanted.isPrimitive() ? BOXES.getOrDefault(wanted, wanted) : wanted);
         return (T) (converter == null ? other(value, type, wanted) : converter.convert(value, type, calendar));
     }
 

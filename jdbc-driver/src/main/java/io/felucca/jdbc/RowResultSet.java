@@ -105,10 +105,6 @@ abstract class RowResultSet extends ConvertingResultSet {
         rows = 0;
     }
 
-    final boolean hasMoreInBatch() {
-        return row + 1 < rows;
-    }
-
     final boolean isOnRow() {
         return forms.length > 0;
     }
