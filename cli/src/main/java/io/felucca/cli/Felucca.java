@@ -25,7 +25,8 @@ import picocli.CommandLine.ScopeType;
         versionProvider = Felucca.Version.class,
         synopsisSubcommandLabel = "COMMAND")
 public final class Felucca {
-    static final String DEFAULT_URL = "jdbc:felucca:mem:felucca";
+    /** With no name, a database belongs to its one connection. */
+    static final String DEFAULT_URL = "jdbc:felucca:mem:";
 
     /** What a shell reports for a program that SIGPIPE ended. */
     private static final int CLOSED_PIPE = 141;

@@ -46,7 +46,7 @@ class FeluccaTest {
                 INSERT INTO s VALUES (222222);
                 quit
                 SELECT 'never';
-                """, "sql", Invocation.newUrl());
+                """, "sql");
         assertThat(shell.status()).isOne();
         assertThat(shell.out()).contains("111 | +").doesNotContain("222222", "never");
         assertThat(shell.err()).contains("line 4, column 13", "[1] was stopped");

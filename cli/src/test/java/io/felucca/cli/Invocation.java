@@ -11,19 +11,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** One run of the command, in this JVM. */
 record Invocation(int status, String out, String err) {
-    private static final AtomicInteger DATABASES = new AtomicInteger();
-
-    static String newUrl() {
-        return "jdbc:felucca:mem:cli" + DATABASES.incrementAndGet();
-    }
-
     static Invocation of(String input, String... arguments) {
         return into(new ByteArrayOutputStream(), input, arguments);
     }
 
     /** {@code felucca run} on a new database. */
     static Invocation run(String input, String... arguments) {
-        List<String> all = new ArrayList<>(List.of("run", "--url", newUrl()));
+        List<String> all = new ArrayList<>(List.of("run"));
         all.addAll(List.of(arguments));
         return of(input, all.toArray(String[]::new));
     }

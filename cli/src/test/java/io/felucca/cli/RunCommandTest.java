@@ -152,6 +152,13 @@ class RunCommandTest {
     }
 
     @Test
+    void aFileDatabaseOutlivesTheRun() {
+        String url = "jdbc:felucca:file:" + folder.resolve("db");
+        Invocation.run("CREATE TABLE t (k INT); INSERT INTO t VALUES (7)", "--url", url, "-");
+        assertThat(Invocation.run("SELECT k FROM t", "--url", url, "--format", "csv", "-").out()).isEqualTo("k\n7\n");
+    }
+
+    @Test
     void aClosedPipeEndsItQuietly() {
         OutputStream closed = new OutputStream() {
             @Override
@@ -159,7 +166,7 @@ class RunCommandTest {
                 throw new IOException("Broken pipe");
             }
         };
-        assertThat(Invocation.into(closed, TWO_QUERIES, "run", "--url", Invocation.newUrl(), "-"))
+        assertThat(Invocation.into(closed, TWO_QUERIES, "run", "-"))
                 .isEqualTo(new Invocation(141, "", ""));
     }
 

@@ -37,7 +37,6 @@ public final class PredicateWindow {
             while (hot.next()) {
                 System.out.println(hot.getString("_op") + " " + hot.getString("machine") + " " + hot.getInt("celsius"));
             }
-            statement.execute("SHUTDOWN");
         }
     }
 }

@@ -29,7 +29,6 @@ public final class TableJoin {
             while (totals.next()) {
                 System.out.println(totals.getString("item") + " " + totals.getBigDecimal("total"));
             }
-            statement.execute("SHUTDOWN");
         }
     }
 }

@@ -13,7 +13,7 @@ public final class Demo {
 
     /** Plays on a database of its own, pausing for {@code beat} after each row. */
     public static void play(Consumer<String> out, Duration beat, boolean colour) throws SQLException {
-        try (Connection connection = new FeluccaDataSource("jdbc:felucca:mem:felucca_demo").getConnection()) {
+        try (Connection connection = new FeluccaDataSource("jdbc:felucca:mem:").getConnection()) {
             Stage stage = new Stage(connection, out, beat, colour);
             stage.say("Felucca answers SQL over streams, and reports each change to the answer:");
             stage.say("+ a row enters, u it is updated, - it leaves.");
@@ -21,7 +21,6 @@ public final class Demo {
             tableJoin(stage);
             imageJoin(stage);
             stage.say("\nNow try your own: ./felucca sql. The same three are JDBC programs in examples/.");
-            stage.runQuietly("SHUTDOWN");
         }
     }
 
@@ -59,7 +58,7 @@ public final class Demo {
         }
         stage.say("\n" + Sketch.sideBySide(gallery));
         stage.run("CREATE STREAM camera (frame IMAGE)");
-        stage.watch("SELECT g.name, ROUND(SIMILARITY(c.frame, g.picture), 2) AS score\n"
+        stage.watch("SELECT g.name, ROUND(SIMILARITY(c.frame, g.picture), 3) AS score\n"
                 + "FROM camera c JOIN gallery g ON SIMILARITY(c.frame, g.picture) > 0.8");
         for (Picture frame : List.of(
                 Picture.tree().halved(),

@@ -55,7 +55,7 @@ final class Stage {
         runQuietly(sql);
     }
 
-    void runQuietly(String sql) throws SQLException {
+    private void runQuietly(String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }
