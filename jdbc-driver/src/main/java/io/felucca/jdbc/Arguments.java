@@ -33,6 +33,7 @@ final class Arguments {
         final boolean takesDoubles;
         final int longestText;
         Column column;
+        long[] longs;
 
         /** The row that holds the present value. */
         int row = UNSET;
@@ -41,6 +42,7 @@ final class Arguments {
             Type type = column.type();
             this.parameter = parameter;
             this.column = column;
+            longs = column.longs();
             greatest = switch (type.kind()) {
                 case TINYINT -> Byte.MAX_VALUE;
                 case SMALLINT -> Short.MAX_VALUE;
@@ -64,6 +66,10 @@ final class Arguments {
 
     private Batch batch;
     private int row;
+
+    /** The slots whose present value is in {@code row}. */
+    private int filled;
+
     private int capacity = 1;
     private boolean closed;
 
@@ -90,11 +96,39 @@ final class Arguments {
         return closed ? JdbcStatement.closedError() : Errors.noSuch("parameter", index, all.length);
     }
 
+    private void store(Slot slot, long bits) {
+        int current = row;
+        if (slot.row != current) {
+            // Only a value in this row can have marked it as NULL, so the null mask needs no attention.
+            slot.longs[current] = bits;
+            slot.row = current;
+            filled++;
+        } else {
+            slot.column.setLong(current, bits);
+        }
+    }
+
+    private void markFilled(Slot slot) {
+        if (slot.row != row) {
+            slot.row = row;
+            filled++;
+        }
+    }
+
+    private void unset(Slot slot) {
+        if (slot.row == row) {
+            filled--;
+            if (slot.column.isPrimitive()) {
+                slot.column.setLong(row, 0);
+            }
+        }
+        slot.row = UNSET;
+    }
+
     void setLong(int index, long value) throws SQLException {
         Slot slot = slot(index);
         if (value >= slot.least && value <= slot.greatest) {
-            slot.column.setLong(row, value);
-            slot.row = row;
+            store(slot, value);
         } else {
             convertLong(index, slot, value);
         }
@@ -112,8 +146,7 @@ final class Arguments {
     void setDouble(int index, double value) throws SQLException {
         Slot slot = slot(index);
         if (slot.takesDoubles) {
-            slot.column.setDouble(row, value);
-            slot.row = row;
+            store(slot, Column.bits(value));
         } else {
             convert(index, value, null);
         }
@@ -122,8 +155,7 @@ final class Arguments {
     void setFloat(int index, float value) throws SQLException {
         Slot slot = slot(index);
         if (slot.column.type().isFloatingPoint()) {
-            slot.column.setDouble(row, value);
-            slot.row = row;
+            store(slot, Column.bits(value));
         } else {
             convert(index, value, null);
         }
@@ -133,7 +165,7 @@ final class Arguments {
         Slot slot = slot(index);
         if (value != null && value.length() <= slot.longestText) {
             slot.column.objects()[row] = value;
-            slot.row = row;
+            markFilled(slot);
         } else {
             convert(index, value, null);
         }
@@ -143,8 +175,7 @@ final class Arguments {
         Slot slot = slot(index);
         Type type = slot.column.type();
         if (type.kind() == Type.Kind.BOOLEAN) {
-            slot.column.setLong(row, value ? 1 : 0);
-            slot.row = row;
+            store(slot, value ? 1 : 0);
         } else {
             convert(index, JdbcTypes.isNumber(type) ? (Object) (value ? 1 : 0) : (Object) value, null);
         }
@@ -169,7 +200,7 @@ final class Arguments {
     /** If this fails the parameter has no value, so that an earlier row's cannot pass for it. */
     void convert(int index, @Nullable Object value, @Nullable Calendar calendar) throws SQLException {
         Slot slot = slot(index);
-        slot.row = UNSET;
+        unset(slot);
         if (value == null) {
             slot.column.setNull(row);
         } else {
@@ -185,7 +216,7 @@ final class Arguments {
                 throw Errors.of(SqlState.OUT_OF_RANGE, describe(index) + ": the value is out of range for " + type);
             }
         }
-        slot.row = row;
+        markFilled(slot);
     }
 
     private String describe(int index) {
@@ -197,15 +228,11 @@ final class Arguments {
 
     /** Adds the present values to the batch. They stay in force for the next row. */
     void addRow() throws SQLException {
-        int current = row;
-        for (Slot slot : all) {
-            if (slot.row != current) {
-                carryValues();
-                break;
-            }
+        if (filled != all.length) {
+            carryValues();
         }
-        row = current + 1;
-        if (row == capacity) {
+        filled = 0;
+        if (++row == capacity) {
             grow();
         }
     }
@@ -221,6 +248,9 @@ final class Arguments {
     private void grow() {
         batch.reserve(Math.max(16, capacity * 2));
         capacity = batch.capacity();
+        for (Slot slot : all) {
+            slot.longs = slot.column.longs();
+        }
     }
 
     private void requireValues() throws SQLException {
@@ -250,14 +280,17 @@ final class Arguments {
         capacity = Math.min(row, LARGEST_START) + 1;
         batch = new Batch(types, capacity);
         row = 0;
+        filled = 0;
         for (int i = 0; i < all.length; i++) {
             Slot slot = all[i];
             Column column = batch.column(i);
             if (slot.row != UNSET) {
                 column.copy(0, slot.column, slot.row);
                 slot.row = 0;
+                filled++;
             }
             slot.column = column;
+            slot.longs = column.longs();
         }
         return taken;
     }
@@ -268,7 +301,7 @@ final class Arguments {
 
     void clearValues() {
         for (Slot slot : all) {
-            slot.row = UNSET;
+            unset(slot);
         }
     }
 

@@ -31,7 +31,7 @@ public interface ContinuousResultSet extends ResultSet {
      */
     boolean poll(Duration timeout) throws SQLException;
 
-    /** Whether no further row will come: {@link #poll} or {@link #next} has found the end, or the result is closed. */
+    /** Whether no further row will come: a read has found the end, or the result is closed. */
     boolean hasEnded();
 
     /** The query's {@code id} in {@code sys.queries} and {@code sys.dead_letters}. */

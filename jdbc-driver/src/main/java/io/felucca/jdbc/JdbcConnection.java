@@ -41,10 +41,15 @@ final class JdbcConnection extends ConnectionOptions {
 
     Prepared prepare(@Nullable String sql) throws SQLException {
         checkOpen();
+        String text = requireText(sql);
+        return Errors.call(() -> session.prepare(text));
+    }
+
+    static String requireText(@Nullable String sql) throws SQLException {
         if (sql == null) {
             throw Errors.of(SqlState.BAD_SQL, "the SQL is null");
         }
-        return Errors.call(() -> session.prepare(sql));
+        return sql;
     }
 
     List<Relation> relations() throws SQLException {

@@ -173,7 +173,7 @@ sealed class JdbcStatement extends StatementOptions permits PreparedSetters {
     @Override
     public void addBatch(String sql) throws SQLException {
         checkOpen();
-        batch.add(sql);
+        batch.add(JdbcConnection.requireText(sql));
     }
 
     @Override

@@ -36,6 +36,12 @@ class BatchTest extends DatabaseTest {
             } else if (choice < 50) {
                 b = choice < 30 ? null : "b" + i;
                 insert.setString(2, b);
+            } else if (choice < 55) {
+                insert.clearParameters();
+                assertState("07001", insert::addBatch);
+                a = -i;
+                insert.setInt(1, a);
+                insert.setString(2, b);
             } else if (choice < 94) {
                 insert.addBatch();
                 added.add(a + "|" + b);
