@@ -155,7 +155,9 @@ class RunCommandTest {
     void aFileDatabaseOutlivesTheRun() {
         String url = "jdbc:felucca:file:" + folder.resolve("db");
         Invocation.run("CREATE TABLE t (k INT); INSERT INTO t VALUES (7)", "--url", url, "-");
-        assertThat(Invocation.run("SELECT k FROM t", "--url", url, "--format", "csv", "-").out()).isEqualTo("k\n7\n");
+        assertThat(Invocation.run("SELECT k FROM t", "--url", url, "--format", "csv", "-")
+                        .out())
+                .isEqualTo("k\n7\n");
     }
 
     @Test
@@ -166,8 +168,7 @@ class RunCommandTest {
                 throw new IOException("Broken pipe");
             }
         };
-        assertThat(Invocation.into(closed, TWO_QUERIES, "run", "-"))
-                .isEqualTo(new Invocation(141, "", ""));
+        assertThat(Invocation.into(closed, TWO_QUERIES, "run", "-")).isEqualTo(new Invocation(141, "", ""));
     }
 
     @Test
