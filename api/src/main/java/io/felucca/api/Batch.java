@@ -153,6 +153,18 @@ public final class Batch {
         size += count;
     }
 
+    /** Adds the columns and the times of {@code count} consecutive rows. */
+    public void addTimedRows(Batch from, int fromRow, int count) {
+        int at = size;
+        if (count == 1) {
+            copyRow(addRow(), from, fromRow);
+            times()[at] = from.times()[fromRow];
+        } else {
+            addRows(from, fromRow, count);
+            System.arraycopy(from.times(), fromRow, times(), at, count);
+        }
+    }
+
     /** Adds the columns of the rows at the first {@code count} of {@code fromRows}. */
     public void addRows(Batch from, int[] fromRows, int count) {
         reserve(size + count);

@@ -104,7 +104,7 @@ final class ContinuousSelect implements Select {
                 if (table.kind() == Relation.Kind.TABLE || table.kind() == Relation.Kind.OUTSIDE_TABLE) {
                     mirrors.put(number, database.tables().mirror(table, maxState, cancellation));
                 } else {
-                    snapshots.put(number, readAll(table, cancellation, warnings));
+                    snapshots.put(number, readHistory(table, cancellation, warnings));
                 }
             }
         } catch (RuntimeException | Error e) {
@@ -123,12 +123,10 @@ final class ContinuousSelect implements Select {
                 warnings);
     }
 
-    /** A history, with its ROWTIME, or a system table. */
-    private Batch readAll(Relation relation, Cancellation cancellation, Warnings warnings) {
+    /** A stream's history, with its ROWTIME. */
+    private Batch readHistory(Relation relation, Cancellation cancellation, Warnings warnings) {
         List<Type> types = new ArrayList<>(Field.types(relation.fields()));
-        if (relation.kind() == Relation.Kind.STREAM) {
-            types.add(Type.TIMESTAMP);
-        }
+        types.add(Type.TIMESTAMP);
         List<Integer> columns = IntStream.range(0, types.size()).boxed().toList();
         Batch all = new Batch(types, 0);
         long objectBytes = 0;
@@ -140,7 +138,7 @@ final class ContinuousSelect implements Select {
                 if (objectBytes + Footprint.arrays(all) > maxState) {
                     throw new FeluccaException(
                             SqlState.OVER_LIMIT,
-                            "the rows of " + relation.displayName() + " need more than the query's max_state of "
+                            "the history of " + relation.displayName() + " needs more than the query's max_state of "
                                     + maxState + " bytes");
                 }
             }

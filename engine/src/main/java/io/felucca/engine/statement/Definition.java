@@ -1,6 +1,7 @@
 package io.felucca.engine.statement;
 
 import io.felucca.api.Batch;
+import io.felucca.api.Column;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.engine.database.Database;
@@ -42,7 +43,7 @@ final class Definition implements Command {
     private void change(Cancellation cancellation) {
         Tables tables = database.tables();
         if (statement instanceof Statement.CreateStream create) {
-            createStream(create);
+            createStream(create, cancellation);
         } else if (statement instanceof Statement.CreateTable create) {
             if (isFree(create.name(), Relation.Kind.TABLE, create.ifNotExists())) {
                 tables.createTable(create, planning.forTables(cancellation));
@@ -65,20 +66,21 @@ final class Definition implements Command {
         }
     }
 
-    private void createStream(Statement.CreateStream create) {
+    private void createStream(Statement.CreateStream create, Cancellation cancellation) {
         if (!isFree(create.name(), Relation.Kind.STREAM, create.ifNotExists())) {
             return;
         }
         StreamDefinition definition =
                 StreamDefinitions.define(planning.sql(), create, planning.settings(), database.plugins());
-        // A default that cannot be planned fails now, and not at some later insert.
+        // A default that does not fit its column fails now, and not at some later insert.
         definition
                 .defaults()
                 .forEach((column, cell) -> new RowTemplate(
-                        List.of(definition.fields().get(column)),
-                        List.of(List.of(cell)),
-                        new Prepared.Parameter[0],
-                        planning));
+                                List.of(definition.fields().get(column)),
+                                List.of(List.of(cell)),
+                                new Prepared.Parameter[0],
+                                planning)
+                        .fill(new Batch(new Column[0], 1), cancellation));
         database.createStream(definition);
     }
 

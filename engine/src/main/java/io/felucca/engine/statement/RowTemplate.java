@@ -52,6 +52,7 @@ final class RowTemplate {
     /**
      * Plans the rows.
      *
+     * @param fields with an empty name for a value that goes into no column
      * @param rows a cell for each field; DEFAULT stands for NULL
      * @param parameters gets the parameters that are in these rows, at their numbers in the statement
      */
@@ -173,7 +174,9 @@ final class RowTemplate {
         try {
             return value == null ? null : Conversions.assign(value, type);
         } catch (FeluccaException e) {
-            throw e.at("column " + fields.get(column).name()).at(cell.position().toString());
+            String name = fields.get(column).name();
+            throw (name.isEmpty() ? e : e.at("column " + name))
+                    .at(cell.position().toString());
         }
     }
 }

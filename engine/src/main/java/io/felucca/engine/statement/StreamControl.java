@@ -54,10 +54,7 @@ final class StreamControl {
         }
         Prepared.Parameter[] parameters = new Prepared.Parameter[RowTemplate.parameterCount(advance.time())];
         RowTemplate time = new RowTemplate(
-                List.of(new Field("watermark", Type.TIMESTAMP, false)),
-                List.of(List.of(advance.time())),
-                parameters,
-                planning);
+                List.of(new Field("", Type.TIMESTAMP, false)), List.of(List.of(advance.time())), parameters, planning);
         return new Advance(stream, time, List.of(parameters));
     }
 

@@ -39,9 +39,9 @@ public final class LiveStream implements Stream {
     private long advancedTo = Batch.NO_TIME;
     private long acceptedRows;
     private long divertedRows;
-    private boolean closed;
+    private volatile boolean closed;
     private boolean waking;
-    private @Nullable FeluccaException gone;
+    private volatile @Nullable FeluccaException gone;
 
     /** What {@code sys.streams} shows. */
     public record Status(
@@ -182,21 +182,17 @@ public final class LiveStream implements Stream {
     }
 
     public boolean isClosed() {
-        synchronized (sequence) {
-            return closed;
-        }
+        return closed;
     }
 
     /** Throws unless the stream takes rows. */
     public void requireOpen() {
-        synchronized (sequence) {
-            requirePresent();
-            if (closed) {
-                throw new FeluccaException(
-                        SqlState.WRONG_STATE,
-                        "stream " + definition.name() + " is closed: CLOSE STREAM ended its input. Drop it and create"
-                                + " it again to start anew.");
-            }
+        requirePresent();
+        if (closed) {
+            throw new FeluccaException(
+                    SqlState.WRONG_STATE,
+                    "stream " + definition.name() + " is closed: CLOSE STREAM ended its input. Drop it and create"
+                            + " it again to start anew.");
         }
     }
 
@@ -263,7 +259,7 @@ public final class LiveStream implements Stream {
         watermark = mark;
         long objectBytes = Footprint.objects(rows, 0, rows.size());
         log.append(rows, objectBytes, mark);
-        long bytes = objectBytes + Footprint.arrays(rows);
+        long bytes = objectBytes + (rows.width() + 1L) * Long.BYTES * rows.size();
         for (Subscription subscription : subscriptions) {
             subscription.released(rows, mark, bytes);
         }

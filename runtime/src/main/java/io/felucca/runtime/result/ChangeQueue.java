@@ -150,9 +150,8 @@ final class ChangeQueue {
                 queue.add(last);
             }
             int at = last.changes.size();
-            last.changes.addRows(changes, 0, count);
+            last.changes.addTimedRows(changes, 0, count);
             System.arraycopy(changes.ops(), 0, last.changes.ops(), at, count);
-            System.arraycopy(changes.times(), 0, last.changes.times(), at, count);
         }
         last.bytes += size;
     }

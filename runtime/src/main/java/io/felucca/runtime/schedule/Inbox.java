@@ -1,6 +1,5 @@
 package io.felucca.runtime.schedule;
 
-import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.runtime.flow.Event;
@@ -17,13 +16,15 @@ public final class Inbox {
     public static final long REACHED = 0;
 
     private static final long FULL_BYTES = 4 << 20;
-    private static final long EVENT_BYTES = 128;
-    private static final int SMALL_ROWS = 128;
-    private static final int MERGED_ROWS = 2048;
+    private static final long EVENT_BYTES = 512;
     private static final long CHECK_MILLIS = 20;
 
     // Guarded by this.
     private ArrayDeque<Event> arrived = new ArrayDeque<>();
+
+    /** The last event, while later ones can still join it. */
+    private @Nullable SmallReleases run;
+
     private long arrivedBytes;
     private long added;
     private int waiters;
@@ -43,9 +44,19 @@ public final class Inbox {
         if (closed) {
             return;
         }
-        arrived.add(event);
-        added++;
-        arrivedBytes += bytes + EVENT_BYTES;
+        Event.Released small =
+                event instanceof Event.Released released && SmallReleases.isSmall(released) ? released : null;
+        if (small == null || run == null || !run.add(small)) {
+            sealRun();
+            if (small == null) {
+                arrived.add(event);
+            } else {
+                run = new SmallReleases(small);
+            }
+            added++;
+            arrivedBytes += EVENT_BYTES;
+        }
+        arrivedBytes += bytes;
         if (arrivedBytes >= FULL_BYTES) {
             full = true;
         }
@@ -57,11 +68,10 @@ public final class Inbox {
             refill();
         }
         Event event = taken.poll();
-        if (event == null) {
-            return null;
+        if (event != null) {
+            handedOut++;
         }
-        handedOut++;
-        return event instanceof Event.Released released ? merge(released) : event;
+        return event;
     }
 
     /** Whether there is nothing to take. Only the taker may ask. */
@@ -70,7 +80,7 @@ public final class Inbox {
             return false;
         }
         synchronized (this) {
-            return arrived.isEmpty();
+            return arrived.isEmpty() && run == null;
         }
     }
 
@@ -102,6 +112,7 @@ public final class Inbox {
     /** Drops what has arrived and whatever comes later, and lets every waiting thread go. Only the taker may call it. */
     public synchronized void close() {
         closed = true;
+        run = null;
         arrived.clear();
         taken.clear();
         full = false;
@@ -129,6 +140,7 @@ public final class Inbox {
         finished = handedOut;
         reported = handedOut;
         if (taken.isEmpty()) {
+            sealRun();
             ArrayDeque<Event> empty = taken;
             taken = arrived;
             arrived = empty;
@@ -141,57 +153,10 @@ public final class Inbox {
         }
     }
 
-    /**
-     * When a watermark reached a time that had no row, what was due then was a step of its own. Merged with a later row
-     * of that time, it would become part of that row's step; so such a row ends the run.
-     */
-    private Event.Released merge(Event.Released first) {
-        int rows = first.rows().size();
-        if (rows >= SMALL_ROWS) {
-            return first;
-        }
-        int count = 0;
-        long watermark = first.watermark();
-        long lastTime = rows == 0 ? Batch.NO_TIME : first.rows().times()[rows - 1];
-        for (Event event : taken) {
-            if (rows >= MERGED_ROWS
-                    || !(event instanceof Event.Released next)
-                    || next.stream() != first.stream()
-                    || next.rows().size() >= SMALL_ROWS) {
-                break;
-            }
-            int size = next.rows().size();
-            if (size > 0) {
-                long[] times = next.rows().times();
-                if (times[0] == watermark && lastTime != watermark) {
-                    break;
-                }
-                lastTime = times[size - 1];
-            }
-            count++;
-            rows += size;
-            watermark = next.watermark();
-        }
-        if (count == 0) {
-            return first;
-        }
-        Batch merged = new Batch(first.rows().types(), rows);
-        append(first.rows(), merged);
-        for (int i = 0; i < count; i++) {
-            append(((Event.Released) taken.remove()).rows(), merged);
-        }
-        handedOut += count;
-        return new Event.Released(first.stream(), merged, watermark);
-    }
-
-    private static void append(Batch rows, Batch to) {
-        int at = to.size();
-        if (rows.size() == 1) {
-            to.copyRow(to.addRow(), rows, 0);
-            to.times()[at] = rows.times()[0];
-        } else {
-            to.addRows(rows, 0, rows.size());
-            System.arraycopy(rows.times(), 0, to.times(), at, rows.size());
+    private void sealRun() {
+        if (run != null) {
+            arrived.add(run.merged());
+            run = null;
         }
     }
 }

@@ -3,6 +3,7 @@ package io.felucca.runtime.time;
 import io.felucca.api.Batch;
 import io.felucca.api.Type;
 import io.felucca.value.Footprint;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -13,13 +14,19 @@ import java.util.List;
  *             out  wm 40   wm 40    42 50, wm 55   55, wm 55
  * </pre>
  *
- * A batch gives the releases that its rows would give one by one, merged wherever that changes no query's steps.
+ * A batch gives the releases that its rows would give one by one, merged wherever that changes no query's steps. A
+ * large batch is sorted together with what is held; a few rows go through a queue, whose cost does not grow with that.
  */
 public final class Reorderer {
     /** Takes each release. */
     public interface Releases {
         /** {@code rows} have their {@link Batch#times()}, may be empty, and are never written to again. */
         void released(Batch rows, long watermark);
+    }
+
+    private interface Cuts {
+        /** Releases those of the store's first {@code arrived} rows that a watermark has reached. */
+        void release(int arrived, long mark);
     }
 
     private static final int SLACK_ROWS = 64;
@@ -30,10 +37,11 @@ public final class Reorderer {
     private final Batch nothing;
     private final TimeQueue queue = new TimeQueue();
 
-    /** Rows in order of arrival. Released ones stay until they outnumber the rest. */
+    /** Ties are in order of arrival. Released ones stay until they outnumber the rest. */
     private Batch store;
 
     private int[] order = {};
+    private int queuedRows;
     private int heldRows;
     private long heldObjectBytes;
     private long watermark = Batch.NO_TIME;
@@ -68,41 +76,32 @@ public final class Reorderer {
         if (size == 0) {
             return;
         }
-        long[] times = rows.times();
         if (delay == 0) {
-            watermark = times[size - 1];
+            watermark = rows.times()[size - 1];
             largestTime = watermark;
             releases.released(rows, watermark);
             return;
         }
-        int offset = store.size();
-        store.addRows(rows, 0, size);
-        System.arraycopy(times, 0, store.times(), offset, size);
-        heldObjectBytes += Footprint.objects(rows, 0, size);
-        int from = 0;
-        long mark = watermark;
-        long largest = largestTime;
-        for (int row = 0; row < size; row++) {
-            long time = times[row];
-            if (time == mark && mark > watermark) {
-                // What was due at this time has been a step of its own, so this row cannot join that release.
-                hold(offset + from, offset + row);
-                release(mark);
-                from = row;
-            }
-            mark = Math.max(mark, time - delay);
-            largest = Math.max(largest, time);
+        boolean many = size >= SLACK_ROWS && size >= heldRows / 4;
+        if (many && store.size() > heldRows) {
+            compact(heldRows + size);
         }
-        largestTime = largest;
-        hold(offset + from, offset + size);
-        release(mark);
-        compactIfSparse();
+        int offset = store.size();
+        store.addTimedRows(rows, 0, size);
+        heldRows += size;
+        heldObjectBytes += Footprint.objects(rows, 0, size);
+        if (many) {
+            releaseBySorting(offset);
+        } else {
+            cut(offset, this::releaseFromQueue);
+            compactIfSparse();
+        }
     }
 
     /** Raises the watermark, if {@code time} is above it. */
     public void advance(long time) {
         if (time > watermark) {
-            release(time);
+            releaseFromQueue(store.size(), time);
             compactIfSparse();
         }
     }
@@ -116,49 +115,94 @@ public final class Reorderer {
     public Batch held() {
         compact(heldRows);
         Batch copy = new Batch(types, heldRows);
-        copy.addRows(store, 0, heldRows);
-        System.arraycopy(store.times(), 0, copy.times(), 0, heldRows);
+        copy.addTimedRows(store, 0, heldRows);
         return copy;
     }
 
-    private void hold(int from, int to) {
-        queue.add(store.times(), from, to);
-        heldRows += to - from;
-        if (order.length < heldRows) {
-            order = new int[store.capacity()];
+    /** Follows the watermark through the store's new rows, and says where each release falls. */
+    private void cut(int firstNewRow, Cuts cuts) {
+        long[] times = store.times();
+        int size = store.size();
+        long mark = watermark;
+        long largest = largestTime;
+        for (int row = firstNewRow; row < size; row++) {
+            long time = times[row];
+            if (time == mark && mark > watermark) {
+                // What was due at this time has been a step of its own, so this row cannot join that release.
+                cuts.release(row, mark);
+            }
+            mark = Math.max(mark, time - delay);
+            largest = Math.max(largest, time);
         }
+        largestTime = largest;
+        cuts.release(size, mark);
     }
 
-    private void release(long mark) {
+    /** The store has no released rows, and is left with the held ones in order. */
+    private void releaseBySorting(int firstNewRow) {
+        long[] times = store.times();
+        int size = store.size();
+        int[] sorted = TimeSort.order(times, size);
+        cut(firstNewRow, (arrived, mark) -> {
+            int from = size - heldRows;
+            int to = from;
+            while (to < size && sorted[to] < arrived && times[sorted[to]] <= mark) {
+                to++;
+            }
+            release(Arrays.copyOfRange(sorted, from, to), to - from, mark);
+        });
+        replaceStore(Arrays.copyOfRange(sorted, size - heldRows, size), size + size / 8);
+    }
+
+    private void releaseFromQueue(int arrived, long mark) {
+        enqueue(arrived);
+        release(order, queue.drain(store.times(), mark, order), mark);
+    }
+
+    private void release(int[] chosen, int count, long mark) {
         watermark = mark;
-        int count = queue.drain(store.times(), mark, order);
-        Batch rows = count == 0 ? nothing : gather(count, count);
+        Batch rows = count == 0 ? nothing : gather(chosen, count, count);
         heldRows -= count;
         heldObjectBytes -= Footprint.objects(rows, 0, count);
         releases.released(rows, mark);
     }
 
+    private void enqueue(int arrived) {
+        queue.add(store.times(), queuedRows, arrived);
+        queuedRows = arrived;
+        if (order.length < heldRows) {
+            order = new int[store.capacity()];
+        }
+    }
+
     private void compactIfSparse() {
         if (store.size() > 3L * heldRows + SLACK_ROWS) {
-            compact(heldRows == 0 ? 0 : store.size());
+            compact(store.size());
         }
     }
 
     private void compact(int capacity) {
-        store = gather(queue.takeAll(store.times(), order), capacity);
-        queue.add(store.times(), 0, heldRows);
-        if (order.length > 4L * capacity) {
-            order = new int[capacity];
+        enqueue(store.size());
+        queue.takeAll(store.times(), order);
+        replaceStore(order, capacity);
+    }
+
+    private void replaceStore(int[] held, int capacity) {
+        store = gather(held, heldRows, heldRows == 0 ? 0 : capacity);
+        queue.clear(store.capacity());
+        queuedRows = 0;
+        if (order.length > 4L * store.capacity()) {
+            order = new int[0];
         }
     }
 
-    private Batch gather(int count, int capacity) {
+    private Batch gather(int[] chosen, int count, int capacity) {
         Batch rows = new Batch(types, capacity);
-        rows.addRows(store, order, count);
+        rows.addRows(store, chosen, count);
         long[] source = store.times();
         long[] target = rows.times();
         for (int i = 0; i < count; i++) {
-            target[i] = source[order[i]];
+            target[i] = source[chosen[i]];
         }
         return rows;
     }

@@ -65,14 +65,18 @@ final class TimeQueue {
     }
 
     /** Empties the queue into {@code out}, after which the same times may be added again. */
-    int takeAll(long[] times, int[] out) {
+    void takeAll(long[] times, int[] out) {
         long before = base;
-        int count = drain(times, Long.MAX_VALUE, out);
+        drain(times, Long.MAX_VALUE, out);
         base = before;
-        if (next.length > 4 * times.length) {
+    }
+
+    /** Empties the queue, and gives back room far beyond that for {@code capacity} rows. */
+    void clear(int capacity) {
+        Arrays.fill(occupied, 0);
+        if (next.length > 4L * capacity) {
             next = new int[0];
         }
-        return count;
     }
 
     private void link(int row, long key) {

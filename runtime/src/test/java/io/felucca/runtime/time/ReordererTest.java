@@ -19,6 +19,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ReordererTest {
     private static final List<Type> TYPES = List.of(Type.INTEGER);
 
+    /** A batch size that stands for small and large ones at random. */
+    private static final int MIXED = 0;
+
     @ParameterizedTest
     @ValueSource(longs = {0, 1, 5, 1000, 86_400_000})
     void rowsComeOutInTimeOrderWithTiesInArrivalOrder(long delay) {
@@ -28,7 +31,7 @@ class ReordererTest {
                 .sorted(Comparator.comparingLong(row -> times[row]))
                 .map(Integer::longValue)
                 .toList();
-        for (int batchSize : new int[] {1, 7, 500}) {
+        for (int batchSize : new int[] {1, 7, 500, MIXED}) {
             List<Long> actual = new ArrayList<>();
             for (Event.Released release : releases(times, delay, batchSize)) {
                 for (int row = 0; row < release.rows().size(); row++) {
@@ -51,6 +54,7 @@ class ReordererTest {
         assertThat(expected).isNotEmpty();
 
         assertThat(rowsThatFollowTheirOwnTime(releases(times, delay, 100))).isEqualTo(expected);
+        assertThat(rowsThatFollowTheirOwnTime(releases(times, delay, MIXED))).isEqualTo(expected);
 
         Inbox inbox = new Inbox();
         oneByOne.forEach(event -> inbox.add(event, 0));
@@ -117,8 +121,12 @@ class ReordererTest {
         List<Event.Released> releases = new ArrayList<>();
         Reorderer reorderer =
                 new Reorderer(TYPES, delay, (rows, watermark) -> releases.add(new Event.Released(0, rows, watermark)));
-        for (int from = 0; from < times.length; from += batchSize) {
-            reorderer.accept(batch(times, from, Math.min(times.length, from + batchSize)));
+        Random random = new Random(delay);
+        int from = 0;
+        while (from < times.length) {
+            int size = batchSize == MIXED ? 1 + random.nextInt(random.nextBoolean() ? 5 : 200) : batchSize;
+            reorderer.accept(batch(times, from, Math.min(times.length, from + size)));
+            from += size;
         }
         reorderer.releaseAll();
         return releases;

@@ -112,15 +112,7 @@ public final class StreamLog {
             segment = keep(new Batch(types, segment == null ? rows.size() : segment.rows.size()));
             open = segment;
         }
-        Batch target = segment.rows;
-        int at = target.size();
-        if (rows.size() == 1) {
-            target.copyRow(target.addRow(), rows, 0);
-            target.times()[at] = rows.times()[0];
-        } else {
-            target.addRows(rows, 0, rows.size());
-            System.arraycopy(rows.times(), 0, target.times(), at, rows.size());
-        }
+        segment.rows.addTimedRows(rows, 0, rows.size());
         return segment;
     }
 
@@ -173,8 +165,7 @@ public final class StreamLog {
 
     private Batch copyOf(Segment segment) {
         Batch copy = new Batch(types, segment.size());
-        copy.addRows(segment.rows, segment.from, segment.size());
-        System.arraycopy(segment.rows.times(), segment.from, copy.times(), 0, segment.size());
+        copy.addTimedRows(segment.rows, segment.from, segment.size());
         return copy;
     }
 }
