@@ -89,6 +89,15 @@ class RestartTest {
         }
     }
 
+    @Test
+    void aStoreThatACrashLeftHalfMadeIsMadeAgain() throws IOException {
+        open(StoreKind.DERBY).close();
+        Files.createDirectories(folder.resolve("derby/seg0"));
+        try (TestDatabase db = open(null)) {
+            assertThat(db.committed(db.createKeyed("t"))).isEmpty();
+        }
+    }
+
     /** Commits a row, says so, and waits to be killed. */
     static final class Holder {
         public static void main(String[] args) throws IOException {

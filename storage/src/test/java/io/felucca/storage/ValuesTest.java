@@ -78,7 +78,7 @@ class ValuesTest {
         samples.put(
                 Type.VARBINARY,
                 List.of(Bytes.wrap(new byte[0]), bytes(1, 0), bytes(2, ' '), bytes(128, 1), bytes(129, 1)));
-        samples.put(Type.named("IMAGE"), List.of(new Encoded(bytes(100_000, 1)), new Encoded(bytes(100_000, 2))));
+        samples.put(Type.named("IMAGE"), List.of(new Encoded(bytes(100_000, 1)), new Encoded(bytes(1_500_000, 2))));
         samples.put(Type.arrayOf(Type.DOUBLE), List.of(row(), row(1.0, Double.NaN), row((Object) null)));
         samples.put(Type.arrayOf(Type.arrayOf(Type.VARCHAR)), List.of(row(row()), row(row("", null, "\ud800"), null)));
         return samples;

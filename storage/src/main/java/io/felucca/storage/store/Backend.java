@@ -12,12 +12,7 @@ sealed interface Backend permits H2Backend, DerbyBackend {
     /** The type for at most this many bytes. */
     String shortBytesType(int length);
 
-    String longBytesType();
-
     String longTextType();
-
-    /** The {@link java.sql.Types} code with which to bind a NULL of {@link #longBytesType}. */
-    int longBytesCode();
 
     /** The {@link java.sql.Types} code with which to bind a NULL of {@link #longTextType}. */
     int longTextCode();

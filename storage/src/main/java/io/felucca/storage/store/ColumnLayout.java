@@ -177,7 +177,7 @@ abstract sealed class ColumnLayout {
 
         @Override
         String declaration() {
-            return head + " " + backend.shortBytesType(HEAD) + ", " + tail + " " + backend.longBytesType();
+            return head + " " + backend.shortBytesType(HEAD) + ", " + tail + " BLOB";
         }
 
         @Override
@@ -205,7 +205,7 @@ abstract sealed class ColumnLayout {
             if (bytes != null && bytes.length > HEAD) {
                 statement.setBytes(parameter + 1, Arrays.copyOfRange(bytes, HEAD, bytes.length));
             } else {
-                statement.setNull(parameter + 1, backend.longBytesCode());
+                statement.setNull(parameter + 1, Types.BLOB);
             }
             return parameter + 2;
         }

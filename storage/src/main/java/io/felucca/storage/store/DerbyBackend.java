@@ -19,7 +19,7 @@ final class DerbyBackend implements Backend {
     DerbyBackend(@Nullable Path folder) {
         DerbyEngine.start();
         onDisk = folder != null;
-        name = folder == null ? "memory:felucca-" + UUID.randomUUID() : "directory:" + folder.resolve("derby");
+        name = folder == null ? "memory:felucca-" + UUID.randomUUID() : "directory:" + folder;
     }
 
     @Override
@@ -40,18 +40,8 @@ final class DerbyBackend implements Backend {
     }
 
     @Override
-    public String longBytesType() {
-        return "BLOB";
-    }
-
-    @Override
     public String longTextType() {
         return "CLOB";
-    }
-
-    @Override
-    public int longBytesCode() {
-        return Types.BLOB;
     }
 
     @Override

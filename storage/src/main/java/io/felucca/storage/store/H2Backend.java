@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A private H2 database. */
 final class H2Backend implements Backend {
-    private static final String SETTINGS =
-            ";DB_CLOSE_DELAY=-1;DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;QUERY_CACHE_SIZE=64;OPTIMIZE_REUSE_RESULTS=0";
+    /** Bytes up to a megabyte stay in their row, where they are cheap to read. More would be copied on each update. */
+    private static final String SETTINGS = ";DB_CLOSE_DELAY=-1;DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0"
+            + ";QUERY_CACHE_SIZE=64;OPTIMIZE_REUSE_RESULTS=0;MAX_LENGTH_INPLACE_LOB=1048576";
 
     /**
      * With no write delay each commit writes fresh pages, and by default H2 leaves the old ones for 45 seconds, for the
@@ -32,8 +33,8 @@ final class H2Backend implements Backend {
         dataSource.setURL(
                 folder == null
                         ? "jdbc:h2:mem:felucca-" + UUID.randomUUID() + SETTINGS
-                        : "jdbc:h2:retry:" + folder.resolve("h2").resolve("tables") + SETTINGS
-                                + ";WRITE_DELAY=0;RETENTION_TIME=" + RETENTION_MILLIS);
+                        : "jdbc:h2:retry:" + folder.resolve("tables") + SETTINGS + ";WRITE_DELAY=0;RETENTION_TIME="
+                                + RETENTION_MILLIS);
     }
 
     @Override
@@ -46,19 +47,10 @@ final class H2Backend implements Backend {
         return "VARBINARY(" + length + ")";
     }
 
-    @Override
-    public String longBytesType() {
-        return "VARBINARY";
-    }
-
+    /** Not CLOB, which H2 keeps as UTF-8, losing half of a surrogate pair. */
     @Override
     public String longTextType() {
         return "VARCHAR";
-    }
-
-    @Override
-    public int longBytesCode() {
-        return Types.VARBINARY;
     }
 
     @Override

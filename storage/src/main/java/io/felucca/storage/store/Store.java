@@ -9,6 +9,9 @@ import io.felucca.storage.definition.IndexDefinition;
 import io.felucca.storage.definition.StoreKind;
 import io.felucca.storage.definition.TableDefinition;
 import io.felucca.storage.row.SharedHandles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -16,12 +19,14 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,7 +69,12 @@ public final class Store implements AutoCloseable {
      * so that a crash leaves at worst a table or index that is not defined. Those are dropped now.
      */
     public static Store start(Definitions definitions, @Nullable Path folder, SharedHandles handles) {
-        Backend backend = definitions.store() == StoreKind.H2 ? new H2Backend(folder) : new DerbyBackend(folder);
+        Path home = folder == null ? null : folder.resolve(definitions.store().option());
+        if (home != null && definitions.tables().isEmpty()) {
+            // Such a store holds nothing, and one that a crash left half made would never start.
+            delete(home);
+        }
+        Backend backend = definitions.store() == StoreKind.H2 ? new H2Backend(home) : new DerbyBackend(home);
         Store store = new Store(backend, handles);
         try {
             if (folder != null) {
@@ -74,6 +84,18 @@ public final class Store implements AutoCloseable {
         } catch (RuntimeException e) {
             store.close();
             throw e;
+        }
+    }
+
+    private static void delete(Path home) {
+        if (Files.isDirectory(home, LinkOption.NOFOLLOW_LINKS)) {
+            try (Stream<Path> paths = Files.walk(home)) {
+                for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.delete(path);
+                }
+            } catch (IOException e) {
+                throw failure(e);
+            }
         }
     }
 
@@ -208,7 +230,9 @@ public final class Store implements AutoCloseable {
         }
         if (root instanceof OutOfMemoryError) {
             return new FeluccaException(
-                    SqlState.RESOURCES, "the tables have filled the heap. Raise -Xmx, or use a file: database.");
+                    SqlState.RESOURCES,
+                    "the table store ran out of heap. Raise -Xmx, or commit less at once. A mem: database keeps all its"
+                            + " tables on the heap; a file: one does not.");
         }
         String cause = String.valueOf(root.getMessage()).lines().findFirst().orElse("");
         return new FeluccaException(SqlState.IO, "the table store failed: " + cause, e);
