@@ -5,8 +5,6 @@ import java.util.Locale;
 
 /** Prints the figures, each line as soon as it is known. */
 final class Report {
-    private static final String COLUMNS = "%-20s%9s%8s%8s  %9s%8s%8s  %8s%8s%9s%n";
-
     private final PrintWriter out;
     private boolean headed;
 
@@ -40,7 +38,7 @@ final class Report {
                     Locale.ROOT, "%-20s%25s  %25s  %16s%n", "", "million rows a second", "CPU ns a row", "times Esper");
             out.printf(
                     Locale.ROOT,
-                    COLUMNS,
+                    "%-20s%9s%8s%8s  %9s%8s%8s  %8s%8s%9s%n",
                     "",
                     "Felucca",
                     "Esper",

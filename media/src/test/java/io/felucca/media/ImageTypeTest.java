@@ -39,6 +39,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.opencv.core.CvType;
 import org.opencv.core.MatOfByte;
 import org.opencv.imgcodecs.Imgcodecs;
 
@@ -133,6 +134,19 @@ class ImageTypeTest {
         BufferedImage grey = redraw(SCENE, BufferedImage.TYPE_BYTE_GRAY, 120, 90);
         Encoded rgb = png(redraw(grey, BufferedImage.TYPE_INT_RGB, 120, 90));
         assertThat(similarity(png(redraw(grey, type, 120, 90)), rgb)).isGreaterThan(0.99);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {".tiff", ".png", ".ppm"})
+    void readsSixteenBitsOfColour(String extension) {
+        try (Mats mats = new Mats()) {
+            byte[] png = encode(SCENE, "png");
+            var wide = mats.keep(Imgcodecs.imdecode(mats.of(1, png.length, 1, png), Imgcodecs.IMREAD_COLOR));
+            wide.convertTo(wide, CvType.CV_16UC3, 257);
+            var file = new MatOfByte();
+            Imgcodecs.imencode(extension, wide, file);
+            assertThat(similarity(checked(Mats.bytes(mats.keep(file))), checked(png))).isEqualTo(1);
+        }
     }
 
     @Test

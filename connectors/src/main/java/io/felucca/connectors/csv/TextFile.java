@@ -31,6 +31,7 @@ record TextFile(Path path, @Nullable Charset encoding) {
 
     private static final int BUFFER_BYTES = 1 << 16;
     private static final int HEAD_BYTES = 256;
+    private static final int STRAY_CONTROLS = 2;
     private static final String BYTE_ORDER_MARK = Character.toString(0xFEFF);
 
     /** UTF-32LE's mark begins with UTF-16LE's, so it comes first. */
@@ -80,7 +81,7 @@ record TextFile(Path path, @Nullable Charset encoding) {
             return strict(bytes, UTF_16LE);
         } else if (head.matches("(?s)(\0[^\0]){2}.*")) {
             return strict(bytes, UTF_16BE);
-        } else if (head.indexOf('\0') >= 0 || head.startsWith("PK\3\4")) {
+        } else if (head.chars().filter(c -> c < '\t').count() > STRAY_CONTROLS || head.startsWith("PK\3\4")) {
             throw new FeluccaException(
                     SqlState.BAD_DATA,
                     path + " is not a text file. If it is a workbook or an archive, save or unpack it as CSV.");

@@ -39,9 +39,12 @@ public final class Decoder {
             BufferedImage stored = switch (header.format()) {
                 case PNM -> new Pnm(bytes).decode(sampling);
                 case WEBP -> OpenCvReader.webp(bytes, header, sampling);
-                case PNG, JPEG, GIF, BMP, TIFF -> JdkReader.read(bytes, header, sampling);
+                case TIFF -> tiff(bytes, header, sampling);
+ case PNG, JPEG, GIF, BMP -> JdkReader.read(bytes, header, sampling);
             };
             return header.orientation() == Header.UPRIGHT ? stored : upright(stored, header);
+        } catch (IndexOutOfBoundsException e) {
+            throw header.format().truncated();
         } catch (OutOfMemoryError e) {
             throw new FeluccaException(
                     SqlState.OVER_LIMIT,
@@ -49,6 +52,16 @@ public final class Decoder {
                             + " pixels",
                     e);
         }
+    }
+
+    /** Where only OpenCV can give the pixels, the JDK first unpacks the raw samples, to show that they are all there. */
+    private static BufferedImage tiff(byte[] bytes, Header header, Sampling sampling) {
+        TiffTags tags = new TiffTags(ByteBuffer.wrap(bytes));
+        if (!tags.hasWideDifferences()) {
+            return JdkReader.read(bytes, header, sampling);
+        }
+        JdkReader.read(tags.withDefault(TiffTags.PREDICTOR), header, sampling);
+        return OpenCvReader.sound(tags.withDefault(TiffTags.ORIENTATION), header, sampling);
     }
 
     /** The JDK ignores a PNG's checksums, and stops reading at the last pixel. */

@@ -42,7 +42,7 @@ final class JdkReader {
             if (format == Format.JPEG && !hasOwnColours(reader)) {
                 reader.readRaster(0, parameters);
                 checkWarnings(warnings.toString(), format);
-                return OpenCvReader.jpeg(bytes, header, sampling);
+                return OpenCvReader.sound(bytes, header, sampling);
             }
             BufferedImage image = reader.read(0, parameters);
             checkWarnings(warnings.toString(), format);

@@ -35,8 +35,8 @@ final class OpenCvReader {
         return read(padded, header, sampling, Imgcodecs.IMREAD_UNCHANGED);
     }
 
-    /** A JPEG that is known to be whole. */
-    static BufferedImage jpeg(byte[] bytes, Header header, Sampling sampling) {
+    /** An image that is known to be whole. */
+    static BufferedImage sound(byte[] bytes, Header header, Sampling sampling) {
         return read(bytes, header, sampling, Imgcodecs.IMREAD_COLOR | Imgcodecs.IMREAD_IGNORE_ORIENTATION);
     }
 

@@ -1,0 +1,81 @@
+package io.felucca.acceptance.input;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+
+/** A database that lasts for one test. */
+final class Scratch implements AutoCloseable {
+    private final Connection connection;
+
+    Scratch(String store) throws SQLException {
+        connection = DriverManager.getConnection("jdbc:felucca:mem:" + UUID.randomUUID() + ";store=" + store);
+    }
+
+    /** A file of the public data sets, which are kept beside the checkout. Without them, the test is skipped. */
+    static Path data(String name) {
+        Path path = Path.of(System.getProperty("felucca.root"), "..", "shared", "data", name);
+        assumeTrue(Files.exists(path), path + " is absent");
+        return path;
+    }
+
+    static String literal(Path path) {
+        return "'" + path.toString().replace("'", "''") + "'";
+    }
+
+    void execute(String sql, Object... parameters) throws SQLException {
+        try (PreparedStatement statement = prepare(sql, parameters)) {
+            statement.execute();
+        }
+    }
+
+    /** Leaves the result open until the database closes. */
+    ResultSet open(String sql, Object... parameters) throws SQLException {
+        return prepare(sql, parameters).executeQuery();
+    }
+
+    List<List<String>> rows(String sql, Object... parameters) throws SQLException {
+        return rows(open(sql, parameters));
+    }
+
+    /** Every row to the end, as text, without {@code _op} and {@code _time}. */
+    static List<List<String>> rows(ResultSet result) throws SQLException {
+        List<List<String>> rows = new ArrayList<>();
+        int width = result.getMetaData().getColumnCount();
+        width -= result.getMetaData().getColumnLabel(width).equals("_time") ? 2 : 0;
+        while (result.next()) {
+            List<String> row = new ArrayList<>();
+            for (int i = 1; i <= width; i++) {
+                row.add(result.getString(i));
+            }
+            rows.add(row);
+        }
+        return rows;
+    }
+
+    private PreparedStatement prepare(String sql, Object... parameters) throws SQLException {
+        PreparedStatement statement = connection.prepareStatement(sql);
+        for (int i = 0; i < parameters.length; i++) {
+            statement.setObject(i + 1, parameters[i]);
+        }
+        return statement;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        try (connection;
+                Statement statement = connection.createStatement()) {
+            statement.execute("SHUTDOWN");
+        }
+    }
+}
