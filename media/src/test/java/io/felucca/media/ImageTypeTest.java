@@ -145,7 +145,8 @@ class ImageTypeTest {
             wide.convertTo(wide, CvType.CV_16UC3, 257);
             var file = new MatOfByte();
             Imgcodecs.imencode(extension, wide, file);
-            assertThat(similarity(checked(Mats.bytes(mats.keep(file))), checked(png))).isEqualTo(1);
+            assertThat(similarity(checked(Mats.bytes(mats.keep(file))), checked(png)))
+                    .isEqualTo(1);
         }
     }
 

@@ -40,7 +40,7 @@ public final class Decoder {
                 case PNM -> new Pnm(bytes).decode(sampling);
                 case WEBP -> OpenCvReader.webp(bytes, header, sampling);
                 case TIFF -> tiff(bytes, header, sampling);
- case PNG, JPEG, GIF, BMP -> JdkReader.read(bytes, header, sampling);
+                case PNG, JPEG, GIF, BMP -> JdkReader.read(bytes, header, sampling);
             };
             return header.orientation() == Header.UPRIGHT ? stored : upright(stored, header);
         } catch (IndexOutOfBoundsException e) {

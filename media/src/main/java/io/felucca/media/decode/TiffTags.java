@@ -46,7 +46,8 @@ final class TiffTags {
 
     /** A copy of the file in which a tag, if it is there, has its default of 1. */
     byte[] withDefault(int tag) {
-        ByteBuffer copy = ByteBuffer.wrap(data.array().clone()).order(data.order());
+        ByteBuffer copy = ByteBuffer.allocate(data.limit());
+        copy.order(data.order()).put(0, data, 0, data.limit());
         int entry = find(tag);
         if (entry >= 0) {
             copy.putChar(entry + 2, (char) SHORT).putInt(entry + 4, 1).putChar(entry + 8, (char) 1);
