@@ -24,6 +24,7 @@ import org.jline.reader.UserInterruptException;
 import org.jline.reader.impl.DefaultParser;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
+import org.jline.utils.Signals;
 
 /** The prompt. A continuous query prints above it, so one person can both watch a stream and feed it. */
 final class Shell {
@@ -49,6 +50,10 @@ final class Shell {
                 .dumb(true)
                 .graphemeCluster(false)
                 .build()) {
+            if (terminal.getType().startsWith(Terminal.TYPE_DUMB)) {
+                // JLine leaves a dumb terminal's signals to the JVM, which would exit.
+                Signals.register("INT", () -> terminal.raise(Terminal.Signal.INT));
+            }
             LineReader reader = LineReaderBuilder.builder()
                     .terminal(terminal)
                     .parser(Shell::parse)

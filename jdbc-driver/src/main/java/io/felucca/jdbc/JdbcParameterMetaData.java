@@ -6,23 +6,14 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** The types of a prepared statement's parameters. */
-final class JdbcParameterMetaData extends SelfWrapper implements ParameterMetaData {
-    private final List<Field> fields;
-
+final class JdbcParameterMetaData extends FieldsMetaData implements ParameterMetaData {
     JdbcParameterMetaData(List<Field> fields) {
-        this.fields = fields;
-    }
-
-    private Field field(int index) throws SQLException {
-        if (index < 1 || index > fields.size()) {
-            throw Errors.noSuch("parameter", index, fields.size());
-        }
-        return fields.get(index - 1);
+        super("parameter", fields);
     }
 
     @Override
     public int getParameterCount() {
-        return fields.size();
+        return fields().size();
     }
 
     @Override
@@ -38,26 +29,6 @@ final class JdbcParameterMetaData extends SelfWrapper implements ParameterMetaDa
     @Override
     public String getParameterClassName(int index) throws SQLException {
         return JdbcTypes.javaClass(field(index).type()).getName();
-    }
-
-    @Override
-    public int getPrecision(int index) throws SQLException {
-        return JdbcTypes.precision(field(index).type());
-    }
-
-    @Override
-    public int getScale(int index) throws SQLException {
-        return JdbcTypes.scale(field(index).type());
-    }
-
-    @Override
-    public boolean isSigned(int index) throws SQLException {
-        return JdbcTypes.isNumber(field(index).type());
-    }
-
-    @Override
-    public int isNullable(int index) throws SQLException {
-        return field(index).nullable() ? parameterNullable : parameterNoNulls;
     }
 
     @Override

@@ -5,42 +5,29 @@ import io.felucca.api.SqlState;
 import io.felucca.api.Type;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The columns of a result, with {@code _op} and {@code _time} at the end of a continuous one. */
-final class JdbcResultSetMetaData extends SelfWrapper implements ResultSetMetaData {
-    private final List<Field> fields;
+final class JdbcResultSetMetaData extends FieldsMetaData implements ResultSetMetaData {
+    private static final List<Field> CHANGE =
+            List.of(new Field("_op", Type.varchar(1), false), new Field("_time", Type.TIMESTAMP, true));
+
     private final boolean continuous;
 
     /** Each label that has been asked for, as it was spelt. */
     private final Map<String, Integer> found = new HashMap<>();
 
     JdbcResultSetMetaData(List<Field> columns, boolean continuous) {
-        this.fields = new ArrayList<>(columns);
+        super("column", continuous ? Stream.concat(columns.stream(), CHANGE.stream()).toList() : columns);
         this.continuous = continuous;
-        if (continuous) {
-            fields.add(new Field("_op", Type.varchar(1), false));
-            fields.add(new Field("_time", Type.TIMESTAMP, true));
-        }
-    }
-
-    List<Field> fields() {
-        return fields;
     }
 
     boolean isContinuous() {
         return continuous;
-    }
-
-    Field field(int index) throws SQLException {
-        if (index < 1 || index > fields.size()) {
-            throw Errors.noSuch("column", index, fields.size());
-        }
-        return fields.get(index - 1);
     }
 
     /** The number of the first column with this label, in any case. */
@@ -49,8 +36,8 @@ final class JdbcResultSetMetaData extends SelfWrapper implements ResultSetMetaDa
         if (known != null) {
             return known;
         }
-        for (int i = 0; i < fields.size(); i++) {
-            if (fields.get(i).name().equalsIgnoreCase(label)) {
+        for (int i = 0; i < fields().size(); i++) {
+            if (fields().get(i).name().equalsIgnoreCase(label)) {
                 found.put(label, i + 1);
                 return i + 1;
             }
@@ -58,7 +45,7 @@ final class JdbcResultSetMetaData extends SelfWrapper implements ResultSetMetaDa
         throw Errors.of(
                 SqlState.NOT_FOUND,
                 "the result has no column " + label + ". Its columns are "
-                        + fields.stream().map(Field::name).collect(Collectors.joining(", ")) + ".");
+                        + fields().stream().map(Field::name).collect(Collectors.joining(", ")) + ".");
     }
 
     private <T> T forAny(int index, T answer) throws SQLException {
@@ -68,7 +55,7 @@ final class JdbcResultSetMetaData extends SelfWrapper implements ResultSetMetaDa
 
     @Override
     public int getColumnCount() {
-        return fields.size();
+        return fields().size();
     }
 
     @Override
@@ -99,26 +86,6 @@ final class JdbcResultSetMetaData extends SelfWrapper implements ResultSetMetaDa
     @Override
     public int getColumnDisplaySize(int index) throws SQLException {
         return JdbcTypes.displaySize(field(index).type());
-    }
-
-    @Override
-    public int getPrecision(int index) throws SQLException {
-        return JdbcTypes.precision(field(index).type());
-    }
-
-    @Override
-    public int getScale(int index) throws SQLException {
-        return JdbcTypes.scale(field(index).type());
-    }
-
-    @Override
-    public boolean isSigned(int index) throws SQLException {
-        return JdbcTypes.isNumber(field(index).type());
-    }
-
-    @Override
-    public int isNullable(int index) throws SQLException {
-        return field(index).nullable() ? columnNullable : columnNoNulls;
     }
 
     @Override

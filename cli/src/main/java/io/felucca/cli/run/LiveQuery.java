@@ -101,6 +101,10 @@ final class LiveQuery {
         stopped = true;
     }
 
+    boolean wasStopped() {
+        return stopped && ended;
+    }
+
     void end(boolean whole) throws SQLException {
         ended = true;
         out.end(whole);

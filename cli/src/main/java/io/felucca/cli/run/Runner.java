@@ -145,6 +145,9 @@ public final class Runner implements AutoCloseable {
             }
         }
         query.flush();
+        if (query.wasStopped()) {
+            messages.note("[" + query.number() + "] was stopped.");
+        }
     }
 
     private void tick() {
