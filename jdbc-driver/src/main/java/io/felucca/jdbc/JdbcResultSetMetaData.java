@@ -22,7 +22,9 @@ final class JdbcResultSetMetaData extends FieldsMetaData implements ResultSetMet
     private final Map<String, Integer> found = new HashMap<>();
 
     JdbcResultSetMetaData(List<Field> columns, boolean continuous) {
-        super("column", continuous ? Stream.concat(columns.stream(), CHANGE.stream()).toList() : columns);
+        super(
+                "column",
+                continuous ? Stream.concat(columns.stream(), CHANGE.stream()).toList() : columns);
         this.continuous = continuous;
     }
 
