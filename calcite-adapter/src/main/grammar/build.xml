@@ -34,6 +34,8 @@
                 keywordList = new SqlNodeList(keywords, s.addAll(keywords).pos()); } LabelledItem(selectList)"/>
     <hook find="( &lt;COMMA&gt; AddSelectItem(selectList) )*"
           put="( &lt;COMMA&gt; LabelledItem(selectList) )* { if (inForm) { closeForm(); } }"/>
+    <hook find="E() {&#10;            fromClause = null;&#10;            where = null;"
+          put="( where = Where() | { where = null; } ) { fromClause = null;"/>
     <hook find="tableRef = Unpivot(tableRef)&#10;    ]"
           put="tableRef = Unpivot(tableRef) ] { tableRef = window(tableRef); }"/>
     <hook find="[ tableRef = Tablesample(tableRef) ]"

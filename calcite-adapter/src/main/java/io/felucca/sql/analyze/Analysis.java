@@ -18,6 +18,7 @@ import org.apache.calcite.config.CalciteConnectionProperty;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlNode;
 
 /** The steps from one query's syntax tree to its relational tree. */
@@ -29,13 +30,15 @@ final class Analysis {
     private final ParameterTypes parameters = new ParameterTypes();
     private final Functions functions;
     private final Sources sources;
+    private final Spellings spellings;
     private final Preparation preparation;
 
     Analysis(Catalog catalog, Position start) {
         this.start = start;
         this.functions = new Functions(catalog.functions(), parameters);
         this.sources = new Sources(new Analyzer(catalog));
-        this.preparation = new Preparation(sources, new Spellings(functions, parameters));
+        this.spellings = new Spellings(functions, parameters);
+        this.preparation = new Preparation(sources, spellings);
     }
 
     AnalyzedQuery run(SqlNode query) {
@@ -44,11 +47,12 @@ final class Analysis {
         } catch (StackOverflowError e) {
             throw Nesting.overflow();
         } catch (RuntimeException | AssertionError e) {
-            throw new ValidationErrors(start, sources.all(), preparation.aliases()).explain(e);
+            throw explain(e);
         }
     }
 
     private AnalyzedQuery analyze(SqlNode query) {
+        Growth.check(query);
         boolean continuous = sources.all().stream().anyMatch(Source::isLive);
         checkForm(continuous);
         CalciteCatalogReader catalog =
@@ -56,10 +60,7 @@ final class Analysis {
         Validator validator = new Validator(functions, parameters, catalog);
         Converter converter = new Converter(validator, catalog);
         for (Sources.Pending window : sources.pending()) {
-            SqlNode filter = PredicateWindows.query(
-                    window, preparation.node(window.clause().predicate()));
-            RelNode rel = converter.convertQuery(validator.validate(filter), false, true).rel;
-            window.source().setWindow(PredicateWindows.spec(window, rel));
+            window.source().setWindow(PredicateWindows.spec(window, filter(window, validator, converter)));
         }
         SqlNode valid = validator.validate(query);
         List<Prepared.Parameter> typed = parameters.all();
@@ -73,6 +74,24 @@ final class Analysis {
                 sources.all().stream().map(Source::relation).distinct().toList(),
                 continuous,
                 preparation.landmarks(start));
+    }
+
+    private RelNode filter(Sources.Pending window, Validator validator, Converter converter) {
+        SqlNode query =
+                PredicateWindows.query(window, preparation.node(window.clause().predicate()));
+        Growth.check(query);
+        try {
+            return converter.convertQuery(validator.validate(query), false, true).rel;
+        } catch (CalciteException e) {
+            FeluccaException failure = explain(e);
+            throw new FeluccaException(
+                    failure.state(), failure.getMessage().replace("WHERE clause", "a window's predicate"));
+        }
+    }
+
+    private FeluccaException explain(Throwable failure) {
+        return new ValidationErrors(start, sources.all(), preparation.aliases(), spellings.quotedNames())
+                .explain(failure);
     }
 
     private void checkForm(boolean continuous) {

@@ -10,6 +10,9 @@ import io.felucca.sql.parse.Fragment;
 import io.felucca.sql.parse.Name;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.SingleRel;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -50,6 +53,11 @@ public final class Analyzer {
             throw cells.get(0)
                     .position()
                     .error(SqlState.BAD_SQL, "a value cannot wait for a live stream. Read its past with [HISTORY].");
+        }
+        for (RelNode rel = row.rel(); rel instanceof SingleRel step; rel = step.getInput()) {
+            if (rel instanceof Aggregate) {
+                throw cells.get(0).position().error(SqlState.BAD_SQL, "an aggregate needs a query to read rows from");
+            }
         }
         return row;
     }

@@ -6,11 +6,15 @@ import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlCallBinding;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.type.SqlTypeFamily;
+import org.apache.calcite.sql.type.SqlTypeMappingRule;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
 import org.jspecify.annotations.Nullable;
 
@@ -77,9 +81,22 @@ final class Coercions extends TypeCoercionImpl {
         return bit && super.booleanEquality(binding, left, right);
     }
 
+    /** A BIGINT to which an interval is added is a time in epoch milliseconds. Text is never a number. */
     @Override
-    protected boolean binaryArithmeticWithStrings(SqlCallBinding binding, RelDataType left, RelDataType right) {
-        return false;
+    public boolean binaryArithmeticCoercion(SqlCallBinding binding) {
+        SqlKind kind = binding.getOperator().getKind();
+        boolean shifted = (kind == SqlKind.PLUS || kind == SqlKind.MINUS)
+                && binding.getOperandCount() == 2
+                && binding.getOperandType(0).getSqlTypeName() == SqlTypeName.BIGINT
+                && SqlTypeUtil.isInterval(binding.getOperandType(1));
+        return shifted
+                && coerceOperandType(binding.getScope(), binding.getCall(), 0, Types.toCalcite(Type.TIMESTAMP, true));
+    }
+
+    /** Only NULL can be coerced to a plug-in's type, and it needs no cast, which Calcite could not write. */
+    @Override
+    protected boolean needToCast(SqlValidatorScope scope, SqlNode node, RelDataType type, SqlTypeMappingRule rule) {
+        return !Types.isAbstract(type) && super.needToCast(scope, node, type, rule);
     }
 
     @Override

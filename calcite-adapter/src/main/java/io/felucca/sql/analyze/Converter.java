@@ -1,6 +1,5 @@
 package io.felucca.sql.analyze;
 
-import io.felucca.sql.types.Types;
 import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.plan.RelOptCluster;
@@ -46,9 +45,12 @@ final class Converter extends SqlToRelConverter {
     }
 
     private static @Nullable SqlRexConvertlet convertlet(SqlCall call) {
-        return call.getOperator() instanceof PluginCall plugin
-                ? plugin::convert
-                : StandardConvertletTable.INSTANCE.get(call);
+        if (call.getOperator() instanceof PluginCall plugin) {
+            return plugin::convert;
+        } else if (call.getOperator() instanceof Coalesce) {
+            return Coalesce::convert;
+        }
+        return Overloads.isArithmetic(call) ? Overloads::convert : StandardConvertletTable.INSTANCE.get(call);
     }
 
     @Override
@@ -61,15 +63,7 @@ final class Converter extends SqlToRelConverter {
             @Nullable SqlNode fetch) {
         for (int key : collation.getKeys()) {
             RelDataType type = board.root().getRowType().getFieldList().get(key).getType();
-            RelDataType element = type;
-            while (element.getComponentType() != null) {
-                element = element.getComponentType();
-            }
-            if (Types.isAbstract(element)) {
-                throw Syntax.invalid(
-                        Objects.requireNonNull(select.getOrderList()),
-                        "values of type " + Types.fromCalcite(type) + " have no order");
-            }
+            Orderings.check(type, Objects.requireNonNull(select.getOrderList()));
         }
         super.convertOrder(select, board, collation, extraKeys, offset, fetch);
     }

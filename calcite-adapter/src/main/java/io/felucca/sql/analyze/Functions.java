@@ -7,6 +7,7 @@ import io.felucca.sql.catalog.Suggestions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.calcite.sql.SqlBasicCall;
@@ -31,14 +32,25 @@ final class Functions implements SqlOperatorTable {
 
     private static final Set<String> MEDIA = Set.of("IMAGE_FILE", "SIMILARITY");
 
-    /** Names that the language sets aside for functions that are not supported. */
+    /** Functions of the language, or of standard SQL, that are not supported. */
     private static final Set<String> UNSUPPORTED = Set.of("""
             CONTEXT TUMBLE HOP SESSION TUMBLE_START TUMBLE_END HOP_START HOP_END SESSION_START SESSION_END AUDIO_FILE
             VIDEO_FILE WIDTH HEIGHT DURATION LOUDNESS RESIZE CROP GRAY BLUR SPECTROGRAM EMBED FRAMES FACES PEOPLE OBJECTS
             DISTANCE FACE_SIMILARITY OBJECT_SCORE OVERLAY_IMAGE MIX MOSAIC CLIP MOTION VIOLATIONS NORMALIZE IMPLIED
             DISCOVER FFT EDV RMS DOMINANT_FREQUENCY BAND_POWER BANDPASS QRSD APPROX_COUNT_DISTINCT APPROX_PERCENTILE
             APPROX_TOP_K HISTOGRAM RESERVOIR WAVELET FREQUENT_ITEMSETS ANOMALY_SCORE CHANGE_POINT CLUSTER_ID CLASSIFY
-            USER CURRENT_USER SESSION_USER SYSTEM_USER CURRENT_ROLE CURRENT_PATH CURRENT_CATALOG CURRENT_SCHEMA""".split("\\s+", -1));
+            USER CURRENT_USER SESSION_USER SYSTEM_USER CURRENT_ROLE CURRENT_PATH CURRENT_CATALOG CURRENT_SCHEMA
+            CORR MEDIAN REGR_SLOPE REGR_INTERCEPT REGR_R2""".split("\\s+", -1));
+
+    /** What to write for the functions of other dialects. */
+    private static final Map<String, String> ELSEWHERE = Map.of(
+            "DATEDIFF", "TIMESTAMPDIFF(DAY, earlier, later)",
+            "DATEADD", "TIMESTAMPADD(DAY, count, time)",
+            "GETDATE", "NOW()",
+            "ISNULL", "COALESCE(a, b)",
+            "LEN", "LENGTH(text)",
+            "FROM_UNIXTIME", "TIMESTAMP_SECONDS(seconds)",
+            "UNIX_TIMESTAMP", "UNIX_SECONDS(time)");
 
     private final List<ScalarFunction> plugins;
     private final ParameterTypes parameters;
@@ -54,7 +66,7 @@ final class Functions implements SqlOperatorTable {
         if (!(operator instanceof SqlFunction function) || operator.getSyntax() != SqlSyntax.FUNCTION) {
             return;
         }
-        String name = operator.getName().toUpperCase(Locale.ROOT);
+        String name = operator.getName().toUpperCase(Locale.ROOT).replaceFirst("^\\$", "");
         boolean named = operator instanceof SqlUnresolvedFunction;
         if (named && !function.getNameAsId().isSimple()) {
             throw Syntax.position(call).error(SqlState.NOT_FOUND, "there is no function " + function.getNameAsId());
@@ -69,9 +81,7 @@ final class Functions implements SqlOperatorTable {
             throw Syntax.unsupported(call, "the function " + name);
         } else if (named && find(name).isEmpty()) {
             throw Syntax.position(call)
-                    .error(
-                            SqlState.NOT_FOUND,
-                            "there is no function " + operator.getName() + "." + Suggestions.didYouMean(name, names()));
+                    .error(SqlState.NOT_FOUND, "there is no function " + operator.getName() + "." + advice(name));
         }
     }
 
@@ -91,14 +101,17 @@ final class Functions implements SqlOperatorTable {
         return found;
     }
 
-    private Set<String> names() {
+    private String advice(String name) {
+        if (ELSEWHERE.containsKey(name)) {
+            return " Use " + ELSEWHERE.get(name) + ".";
+        }
         Set<String> names = new TreeSet<>();
         plugins.forEach(plugin -> names.add(plugin.name()));
         getOperatorList().stream()
                 .filter(operator -> operator instanceof SqlFunction)
                 .forEach(operator -> names.add(operator.getName()));
         names.removeAll(UNSUPPORTED);
-        return names;
+        return Suggestions.didYouMean(name, names);
     }
 
     @Override

@@ -10,8 +10,7 @@ import org.apache.calcite.sql.fun.SqlLibraryOperators;
  */
 final class Library {
     static final List<SqlOperator> OPERATORS = List.of(
-            SqlLibraryOperators.NVL,
-            SqlLibraryOperators.IFNULL,
+            SqlLibraryOperators.IF,
             SqlLibraryOperators.NVL2,
             SqlLibraryOperators.GREATEST,
             SqlLibraryOperators.LEAST,
@@ -42,6 +41,8 @@ final class Library {
             SqlLibraryOperators.TO_HEX,
             SqlLibraryOperators.FROM_HEX,
             SqlLibraryOperators.ILIKE,
+            SqlLibraryOperators.RLIKE,
+            SqlLibraryOperators.NOT_RLIKE,
             SqlLibraryOperators.NOT_ILIKE,
             SqlLibraryOperators.REGEXP_LIKE,
             SqlLibraryOperators.REGEXP_CONTAINS,
@@ -65,7 +66,6 @@ final class Library {
             SqlLibraryOperators.TIMESTAMP_SECONDS,
             SqlLibraryOperators.UNIX_MILLIS,
             SqlLibraryOperators.UNIX_SECONDS,
-            SqlLibraryOperators.DATE_PART,
             SqlLibraryOperators.ARRAY_CONTAINS,
             SqlLibraryOperators.ARRAY_LENGTH,
             SqlLibraryOperators.ARRAY_TO_STRING,

@@ -15,6 +15,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -79,7 +80,6 @@ final class ParameterInference {
                     SOME,
                     ALL,
                     COALESCE,
-                    NVL,
                     NULLIF,
                     GREATEST,
                     LEAST,
@@ -90,15 +90,20 @@ final class ParameterInference {
             case LIKE, SIMILAR, IS_NULL, IS_NOT_NULL, TRIM -> operands.forEach(operand -> give(operand, Type.VARCHAR));
             case ITEM -> give(operands.get(1), Type.INTEGER);
             case EXTRACT -> give(operands.get(1), Type.TIMESTAMP);
+            case FLOOR, CEIL -> give(operands.get(0), operands.size() == 2 ? Type.TIMESTAMP : Type.DOUBLE);
             case AS, ROW, MINUS_PREFIX, PLUS_PREFIX -> {}
             default -> bySignature(call, operands);
         }
     }
 
-    /** Whether the node is a parameter with no type, or arithmetic on nothing but such parameters. */
+    /** Whether the node is a parameter with no type, or arithmetic on nothing but such parameters and numbers. */
     private boolean needsType(SqlNode node) {
         if (node.getKind() == SqlKind.MINUS_PREFIX || node.isA(SqlKind.BINARY_ARITHMETIC)) {
-            return ((SqlCall) node).getOperandList().stream().allMatch(this::needsType);
+            List<SqlNode> variables = ((SqlCall) node)
+                    .getOperandList().stream()
+                            .filter(operand -> !(operand instanceof SqlNumericLiteral))
+                            .toList();
+            return !variables.isEmpty() && variables.stream().allMatch(this::needsType);
         }
         return parameters.isUntyped(node);
     }
@@ -142,6 +147,11 @@ final class ParameterInference {
         }
         RelDataType common = validator.getTypeFactory().leastRestrictive(known);
         RelDataType type = common == null ? known.get(0) : common;
+        if (SqlTypeUtil.isIntType(type)
+                && nodes.stream().allMatch(node -> node instanceof SqlLiteral || needsType(node))) {
+            // A small literal says nothing about how large the parameter is.
+            return Type.BIGINT;
+        }
         return SqlTypeUtil.isNull(type) ? null : Types.fromCalcite(type);
     }
 
@@ -151,12 +161,11 @@ final class ParameterInference {
             return;
         }
         boolean sum = call.getKind() == SqlKind.PLUS || call.getKind() == SqlKind.MINUS;
-        boolean beside = operands.stream().anyMatch(operand -> operand instanceof SqlLiteral);
+
         Type type = switch (other.kind()) {
             case INTERVAL_MILLIS, INTERVAL_MONTHS -> sum ? Type.TIMESTAMP : Type.BIGINT;
             case TIMESTAMP, DATE, TIME -> Type.INTERVAL_MILLIS;
-            // A small literal says nothing about how large the parameter is.
-            case TINYINT, SMALLINT, INTEGER -> beside ? Type.BIGINT : Type.INTEGER;
+            case TINYINT, SMALLINT -> Type.INTEGER;
             default -> other;
         };
         operands.forEach(operand -> give(operand, type));
@@ -175,7 +184,7 @@ final class ParameterInference {
                     PLACEHOLDER.matcher(signature).results().toList();
             if (families.size() == operands.size()) {
                 for (int i = 0; i < operands.size(); i++) {
-                    Type type = typeOf(families.get(i).group(1));
+                    Type type = typeOf(families.get(i).group(1), call);
                     if (type != null) {
                         give(operands.get(i), type);
                     }
@@ -185,10 +194,11 @@ final class ParameterInference {
         }
     }
 
-    private static @Nullable Type typeOf(String family) {
+    private static @Nullable Type typeOf(String family, SqlCall call) {
         return switch (family) {
             case "CHAR", "VARCHAR", "CHARACTER", "STRING" -> Type.VARCHAR;
-            case "INTEGER" -> Type.BIGINT;
+            case "INTEGER" ->
+                call.getOperator().getName().regionMatches(true, 0, "TIMESTAMP", 0, 9) ? Type.BIGINT : Type.INTEGER;
             case "NUMERIC" -> Type.DOUBLE;
             case "BOOLEAN" -> Type.BOOLEAN;
             case "DATE" -> Type.DATE;

@@ -163,7 +163,7 @@ final class Preparation {
         for (SqlNode node : with.withList) {
             SqlWithItem item = (SqlWithItem) node;
             if (item.recursive.booleanValue()) {
-                throw Syntax.unsupported(item, "WITH RECURSIVE");
+                namedQueries.add(item.name.getSimple());
             }
             item.query = node(item.query);
             namedQueries.add(item.name.getSimple());
@@ -236,7 +236,7 @@ final class Preparation {
         }
         SqlIdentifier name = name(item);
         if (name == null) {
-            return relation(item, "");
+            return item.getKind() == SqlKind.UNNEST ? Syntax.as(derived(item), "unnest") : derived(item);
         }
         String alias = Util.last(name.names);
         names.add(alias);

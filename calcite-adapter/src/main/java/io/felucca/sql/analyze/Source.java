@@ -57,12 +57,6 @@ final class Source extends AbstractTable implements TranslatableTable {
         return fields;
     }
 
-    /** Whether {@code *} and NATURAL JOIN leave out this column. */
-    boolean hides(String column) {
-        return fields.subList(relation.fields().size(), fields.size()).stream()
-                .anyMatch(field -> field.name().equalsIgnoreCase(column));
-    }
-
     void setWindow(WindowSpec window) {
         this.window = window;
     }

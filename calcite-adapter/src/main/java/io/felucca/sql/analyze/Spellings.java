@@ -1,58 +1,57 @@
 package io.felucca.sql.analyze;
 
-import io.felucca.api.FeluccaException;
 import io.felucca.api.Type;
-import io.felucca.planner.function.ClockFunctions;
 import io.felucca.sql.parse.Dialect;
-import io.felucca.value.Conversions;
 import java.math.BigDecimal;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import java.time.temporal.ChronoField;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
-import org.apache.calcite.avatica.util.TimeUnit;
+import java.util.Set;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlIntervalQualifier;
-import org.apache.calcite.sql.SqlJdbcFunctionCall;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlUnknownLiteral;
-import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.util.DateString;
-import org.apache.calcite.util.TimeString;
-import org.apache.calcite.util.TimestampString;
-import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Respells one node of an expression, whose operands are done, as the validator needs it. */
 final class Spellings {
-    private static final List<TimeUnit> TRUNCATIONS = List.of(
-            TimeUnit.YEAR,
-            TimeUnit.QUARTER,
-            TimeUnit.MONTH,
-            TimeUnit.WEEK,
-            TimeUnit.DAY,
-            TimeUnit.HOUR,
-            TimeUnit.MINUTE,
-            TimeUnit.SECOND);
+    private static final Map<String, SqlOperator> SYNONYMS = Map.of(
+            "COALESCE",
+            Coalesce.INSTANCE,
+            "IFNULL",
+            Coalesce.INSTANCE,
+            "NVL",
+            Coalesce.INSTANCE,
+            "DAY",
+            SqlStdOperatorTable.DAYOFMONTH,
+            "TRUNC",
+            SqlStdOperatorTable.TRUNCATE,
+            "LOCATE",
+            SqlStdOperatorTable.POSITION,
+            "LCASE",
+            SqlStdOperatorTable.LOWER,
+            "UCASE",
+            SqlStdOperatorTable.UPPER);
 
     /** Calcite gives these their first argument's type, which must have no limit for their result to fit it. */
-    private static final List<String> JOINS_TEXT = List.of("STRING_AGG", "LISTAGG", "GROUP_CONCAT");
+    private static final List<String> LENGTHEN_TEXT =
+            List.of("STRING_AGG", "LISTAGG", "GROUP_CONCAT", "REPLACE", "REPEAT", "LPAD", "RPAD", "REGEXP_REPLACE");
 
     private final Functions functions;
     private final ParameterTypes parameters;
+    private final Set<String> quotedNames = new HashSet<>();
 
     Spellings(Functions functions, ParameterTypes parameters) {
         this.functions = functions;
@@ -63,7 +62,7 @@ final class Spellings {
         if (node instanceof SqlIdentifier name) {
             return name(name);
         } else if (node instanceof SqlUnknownLiteral literal) {
-            return timeLiteral(literal);
+            return TimeSpellings.literal(literal);
         } else if (node instanceof SqlCharStringLiteral text) {
             // A literal that names a character set could not be compared with other text.
             return SqlLiteral.createCharString(text.getValueAs(String.class), text.getParserPosition());
@@ -73,6 +72,11 @@ final class Spellings {
             return call(call);
         }
         return node;
+    }
+
+    /** The names in double quotes, which may have been meant as text. */
+    Set<String> quotedNames() {
+        return quotedNames;
     }
 
     /** Checks the number after LIMIT or OFFSET. */
@@ -92,45 +96,25 @@ final class Spellings {
         return count;
     }
 
-    private static SqlNode name(SqlIdentifier name) {
+    private SqlNode name(SqlIdentifier name) {
         if (Dialect.readsClock(name)) {
-            return Objects.requireNonNull(clock(name.getSimple().toUpperCase(Locale.ROOT), name.getParserPosition()));
+            String word = name.getSimple().toUpperCase(Locale.ROOT);
+            return Objects.requireNonNull(TimeSpellings.clock(word, name.getParserPosition()));
+        }
+        if (name.isSimple() && name.isComponentQuoted(0)) {
+            quotedNames.add(name.getSimple());
         }
         // The validator knows a table by its alias alone, so schema.table.column loses its schema.
         return name.names.size() == 3 ? name.getComponent(1, 3) : name;
     }
 
-    private static @Nullable SqlNode clock(String name, SqlParserPos position) {
-        SqlNode now = ClockFunctions.NOW.createCall(position);
-        return switch (name) {
-            case "CURRENT_TIMESTAMP", "LOCALTIMESTAMP", "{FN NOW}" -> now;
-            case "CURRENT_DATE", "CURDATE", "{FN CURDATE}" -> Syntax.cast(now, Type.DATE);
-            case "CURRENT_TIME", "LOCALTIME", "CURTIME", "{FN CURTIME}" -> Syntax.cast(now, Type.TIME);
-            default -> null;
-        };
-    }
-
-    private static SqlNode timeLiteral(SqlUnknownLiteral literal) {
-        SqlParserPos position = literal.getParserPosition();
-        String text = literal.getValue();
-        String type = literal.tag;
-        if (type.equals("UUID") || type.startsWith("TIME WITH")) {
-            throw Syntax.unsupported(literal, "the type " + type);
+    /** A sort key as a DOUBLE, since a value between two integers is not one. */
+    private static SqlNode fractional(SqlNode key) {
+        if (key instanceof SqlCall directed && Orderings.isDirection(key)) {
+            directed.setOperand(0, fractional(directed.operand(0)));
+            return directed;
         }
-        try {
-            if (type.equals("DATE")) {
-                LocalDate date = (LocalDate) Conversions.assign(text, Type.DATE);
-                return SqlLiteral.createDate(DateString.fromDaysSinceEpoch((int) date.toEpochDay()), position);
-            } else if (type.equals("TIME")) {
-                int millis = ((LocalTime) Conversions.assign(text, Type.TIME)).get(ChronoField.MILLI_OF_DAY);
-                return SqlLiteral.createTime(TimeString.fromMillisOfDay(millis), 3, position);
-            }
-            long millis = ((Instant) Conversions.assign(text, Type.TIMESTAMP)).toEpochMilli();
-            return SqlLiteral.createTimestamp(
-                    SqlTypeName.TIMESTAMP, TimestampString.fromMillisSinceEpoch(millis), 3, position);
-        } catch (FeluccaException e) {
-            throw e.at(Syntax.position(literal).toString());
-        }
+        return Syntax.cast(key, Type.DOUBLE);
     }
 
     private SqlNode call(SqlBasicCall call) {
@@ -142,46 +126,27 @@ final class Spellings {
             return SqlUtil.isNullLiteral(value, false) ? Syntax.cast(value, assignment.column.type()) : value;
         }
         String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
-        SqlParserPos position = call.getParserPosition();
-        boolean named = call.getOperator() instanceof SqlUnresolvedFunction;
-        SqlNode clock = named || call.getOperator() instanceof SqlJdbcFunctionCall ? clock(name, position) : null;
-        if (clock != null) {
-            return clock;
-        } else if (name.equals("DATE_TRUNC") && call.operandCount() == 2) {
-            return truncation(call);
-        } else if (name.equals("DAY") && named) {
-            return SqlStdOperatorTable.DAYOFMONTH.createCall(position, call.getOperandList());
-        } else if (name.equals("DATE") && call.operandCount() == 1) {
-            return Syntax.cast(call.operand(0), Type.DATE);
+        SqlNode time = TimeSpellings.call(name, call);
+        if (time != null) {
+            return time;
         }
-        if (JOINS_TEXT.contains(name) && call.operandCount() > 0) {
+        if (name.equals("LOG") && call.operandCount() == 1) {
+            throw Syntax.invalid(
+                    call, "databases disagree on the base of LOG(x). Write LN(x), LOG10(x) or LOG(base, x).");
+        }
+        if (call.getKind() == SqlKind.OVER && call.operand(0).getKind() == SqlKind.FILTER) {
+            throw Syntax.unsupported(
+                    call.operand(0), "FILTER with OVER, for which there is CASE inside the aggregate,");
+        }
+        if (call.getKind() == SqlKind.WITHIN_GROUP && call.operand(0).getKind() == SqlKind.PERCENTILE_CONT) {
+            SqlNodeList keys = call.operand(1);
+            keys.set(0, fractional(keys.get(0)));
+        }
+        if (LENGTHEN_TEXT.contains(name) && call.operandCount() > 0) {
             call.setOperand(0, Syntax.cast(call.operand(0), Type.VARCHAR));
         }
+        call.setOperator(SYNONYMS.getOrDefault(name, call.getOperator()));
         functions.resolve(call);
         return call;
-    }
-
-    /** {@code DATE_TRUNC('hour', t)}, {@code DATE_TRUNC(HOUR, t)} and {@code DATE_TRUNC(t, HOUR)} are all in use. */
-    private static SqlNode truncation(SqlCall call) {
-        for (int side : new int[] {0, 1}) {
-            String word = unitName(call.operand(side));
-            for (TimeUnit unit : TRUNCATIONS) {
-                if (unit.name().equalsIgnoreCase(word)) {
-                    SqlParserPos position = call.getParserPosition();
-                    return SqlStdOperatorTable.FLOOR.createCall(
-                            position, call.operand(1 - side), new SqlIntervalQualifier(unit, null, position));
-                }
-            }
-        }
-        throw Syntax.invalid(call, "DATE_TRUNC takes a unit from SECOND to YEAR, as in DATE_TRUNC('hour', ts)");
-    }
-
-    private static String unitName(SqlNode node) {
-        if (node instanceof SqlIntervalQualifier unit) {
-            return unit.timeFrameName == null ? unit.getUnit().name() : unit.timeFrameName;
-        } else if (node instanceof SqlIdentifier name) {
-            return Util.last(name.names);
-        }
-        return node instanceof SqlCharStringLiteral text ? text.getValueAs(String.class) : "";
     }
 }

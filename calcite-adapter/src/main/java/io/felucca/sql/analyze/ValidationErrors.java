@@ -22,18 +22,25 @@ final class ValidationErrors {
     private static final Pattern WRONG_TYPES =
             Pattern.compile("Cannot apply '(.*?)' to arguments of type '(.*?)'\\. Supported form\\(s\\): (.*)");
     private static final Pattern NO_OVERLOAD = Pattern.compile("No match found for function signature (\\w+)(.*)");
+    private static final Pattern WRONG_COUNT = Pattern.compile("Invalid number of arguments to function '(.*)'.*");
+    private static final Pattern WRONG_CAST =
+            Pattern.compile("Cast function cannot convert value of type (.*) to type (.*)");
     private static final Pattern NOT_GROUPED = Pattern.compile("Expression '(.*)' is not being grouped");
     private static final Pattern AMBIGUOUS = Pattern.compile("Column '(.*)' is ambiguous");
     private static final Pattern TWICE = Pattern.compile("Duplicate relation name '(.*)' in FROM clause");
 
+    private static final int LONGEST_FORMS = 100;
+
     private final Position start;
     private final List<Source> sources;
     private final Collection<String> aliases;
+    private final Collection<String> quoted;
 
-    ValidationErrors(Position start, List<Source> sources, Collection<String> aliases) {
+    ValidationErrors(Position start, List<Source> sources, Collection<String> aliases, Collection<String> quoted) {
         this.start = start;
         this.sources = sources;
         this.aliases = aliases;
+        this.quoted = quoted;
     }
 
     FeluccaException explain(Throwable failure) {
@@ -69,12 +76,21 @@ final class ValidationErrors {
     }
 
     private static String cause(Matcher match, String message) {
-        if (match.usePattern(WRONG_TYPES).matches()) {
-            String forms = match.group(3).contains("COMPARABLE_TYPE") ? "" : " It takes " + types(match.group(3)) + ".";
-            return Wording.plain(
-                    "the types in " + types(match.group(2)) + " do not fit " + match.group(1) + "." + forms);
+        if (message.contains("$SCALAR_QUERY")) {
+            return "a subquery that stands for a value must select one column";
+        } else if (message.equals("Ordinal out of range")) {
+            return "the select list has no column with this number";
+        } else if (match.usePattern(WRONG_COUNT).matches()) {
+            return "wrong number of arguments to " + match.group(1);
+        } else if (match.usePattern(WRONG_CAST).matches()) {
+            return Wording.plain("cannot cast " + match.group(1) + " to " + match.group(2));
+        } else if (match.usePattern(WRONG_TYPES).matches()) {
+            String forms = types(match.group(3));
+            boolean useful = forms.length() <= LONGEST_FORMS && !forms.contains("COMPARABLE");
+            return Wording.plain("these types do not fit: " + types(match.group(2)) + "."
+                    + (useful ? " Expected " + forms + "." : ""));
         } else if (match.usePattern(NO_OVERLOAD).matches()) {
-            return Wording.plain(match.group(1) + " cannot take " + types(match.group(2)));
+            return Wording.plain("these types do not fit: " + match.group(1) + types(match.group(2)) + ".");
         } else if (match.usePattern(NOT_GROUPED).matches()) {
             return Wording.plain("the column " + match.group(1) + " must be in GROUP BY or inside an aggregate");
         } else if (match.usePattern(AMBIGUOUS).matches()) {
@@ -100,6 +116,7 @@ final class ValidationErrors {
         if (column.equalsIgnoreCase("_op") || column.equalsIgnoreCase("_time")) {
             return " A continuous result gains _op and _time by itself, and a query cannot use them.";
         }
-        return Suggestions.didYouMean(column, known);
+        String suggestion = Suggestions.didYouMean(column, known);
+        return suggestion.isEmpty() && quoted.contains(column) ? " Text goes in single quotes." : suggestion;
     }
 }

@@ -1,36 +1,27 @@
 package io.felucca.sql.analyze;
 
-import io.felucca.api.Type;
 import io.felucca.sql.parse.Dialect;
 import io.felucca.sql.types.Types;
-import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.SqlUtil;
-import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeCoercionRule;
+import org.apache.calcite.sql.type.SqlTypeMappingRule;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
-import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
-import org.apache.calcite.sql.validate.SqlValidatorTable;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +34,8 @@ final class Validator extends SqlValidatorImpl {
 
     private final Functions functions;
     private final ParameterTypes parameters;
+    private final FromColumns columns = new FromColumns();
+    private final Set<SqlJoin> validJoins = Collections.newSetFromMap(new IdentityHashMap<>());
     private @Nullable SqlSelect outermost;
 
     Validator(Functions functions, ParameterTypes parameters, SqlValidatorCatalogReader catalog) {
@@ -75,65 +68,22 @@ final class Validator extends SqlValidatorImpl {
         return expanded;
     }
 
-    /** Expands each {@code *} first, to leave out hidden columns. Only the result's own labels may repeat. */
-    @Override
-    protected RelDataType validateSelectList(SqlNodeList items, SqlSelect select, RelDataType target) {
-        SqlNodeList expanded = new SqlNodeList(items.getParserPosition());
-        Set<String> labels = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        for (SqlNode item : items) {
-            if (!Syntax.isStar(item)) {
-                expanded.add(item);
-                continue;
-            }
-            for (SqlNode column : expandStar(SqlNodeList.of(item), select, false)) {
-                if (!(SqlUtil.stripAs(column) instanceof SqlIdentifier name)) {
-                    expanded.add(column);
-                } else if (!isHidden(getWhereScope(select).fullyQualify(name).namespace, Util.last(name.names))) {
-                    String label = Util.last(name.names);
-                    String unique = SqlValidatorUtil.uniquify(label, labels, SqlValidatorUtil.EXPR_SUGGESTER);
-                    expanded.add(select == outermost || unique.equals(label) ? name : Syntax.as(name, unique));
-                }
-            }
-        }
-        return super.validateSelectList(expanded, select, target);
-    }
-
-    private static boolean isHidden(@Nullable SqlValidatorNamespace namespace, String column) {
-        SqlValidatorTable table = namespace == null ? null : namespace.getTable();
-        Source source = table == null ? null : table.unwrap(Source.class);
-        return source != null && source.hides(column);
-    }
-
-    /** Turns NATURAL into USING, since streams would otherwise also be joined on ROWTIME. */
     @Override
     protected void validateJoin(SqlJoin join, SqlValidatorScope scope) {
-        if (join.isNatural() && join.getCondition() == null) {
-            SqlParserPos position = join.getParserPosition();
-            List<String> left = visibleColumns(join.getLeft(), getJoinScope(join));
-            List<String> right = visibleColumns(join.getRight(), getJoinScope(join));
-            SqlNodeList common = new SqlNodeList(position);
-            left.stream()
-                    .distinct()
-                    .filter(name -> right.stream().anyMatch(name::equalsIgnoreCase))
-                    .forEach(name -> common.add(new SqlIdentifier(name, position)));
-            join.setOperand(1, SqlLiteral.createBoolean(false, position));
-            join.setOperand(4, (common.isEmpty() ? JoinConditionType.ON : JoinConditionType.USING).symbol(position));
-            join.setOperand(5, common.isEmpty() ? SqlLiteral.createBoolean(true, position) : common);
+        SqlValidatorScope sides = getJoinScope(join);
+        if (validJoins.add(join)) {
+            validateFrom(join.getLeft(), unknownType, sides);
+            validateFrom(join.getRight(), unknownType, sides);
+            columns.spellOut(join, this);
+            super.validateJoin(join, scope);
         }
-        super.validateJoin(join, scope);
     }
 
-    private List<String> visibleColumns(SqlNode from, SqlValidatorScope scope) {
-        if (from instanceof SqlJoin join) {
-            List<String> columns = new ArrayList<>(visibleColumns(join.getLeft(), getJoinScope(join)));
-            columns.addAll(visibleColumns(join.getRight(), getJoinScope(join)));
-            return columns;
-        }
-        validateFrom(from, unknownType, scope);
-        SqlValidatorNamespace namespace = Objects.requireNonNull(getNamespace(from));
-        return namespace.getRowType().getFieldNames().stream()
-                .filter(name -> !isHidden(namespace, name))
-                .toList();
+    /** WHERE is the first clause that is validated after FROM. */
+    @Override
+    protected void validateWhereClause(SqlSelect select) {
+        columns.spellOut(select, this, select == outermost);
+        super.validateWhereClause(select);
     }
 
     @Override
@@ -144,22 +94,19 @@ final class Validator extends SqlValidatorImpl {
         }
         if (node instanceof SqlCall call && !call.isA(SqlKind.QUERY) && getValidatedNodeTypeIfKnown(call) == null) {
             new ParameterInference(parameters, functions, scope).infer(call);
-            if (call.getKind() == SqlKind.CAST && call.operand(1) instanceof SqlDataTypeSpec target) {
-                castBytes(call, deriveType(scope, call.operand(0)), target.deriveType(this));
+            Orderings.check(call, scope);
+            RelDataType overloaded = Overloads.typeOf(call, scope);
+            if (overloaded != null) {
+                setValidatedNodeType(call, overloaded);
             }
         }
         return super.deriveType(scope, node);
     }
 
-    /** Calcite knows no cast between a plug-in's type and its bytes. */
-    private void castBytes(SqlCall cast, RelDataType from, RelDataType to) {
-        if (Types.isAbstract(from) || Types.isAbstract(to)) {
-            boolean same = from.getFamily().equals(to.getFamily()) || SqlTypeUtil.isNull(from);
-            if (!same && !SqlTypeUtil.isBinary(from) && !SqlTypeUtil.isBinary(to)) {
-                throw Syntax.invalid(cast, "cannot cast " + Types.fromCalcite(from) + " to " + Types.fromCalcite(to));
-            }
-            setValidatedNodeType(cast, typeFactory.createTypeWithNullability(to, from.isNullable()));
-        }
+    /** Allows a cast from BOOLEAN to a number. */
+    @Override
+    public SqlTypeMappingRule getTypeMappingRule() {
+        return SqlTypeCoercionRule.lenientInstance();
     }
 
     @Override
@@ -175,8 +122,7 @@ final class Validator extends SqlValidatorImpl {
                 if (inferred.equals(unknownType) || SqlTypeUtil.isNull(inferred) || inferred.isStruct()) {
                     throw ParameterTypes.untyped(parameter);
                 }
-                Type type = Types.fromCalcite(inferred);
-                parameters.like(parameter, type);
+                parameters.like(parameter, Types.fromCalcite(inferred));
             }
             return;
         }

@@ -85,12 +85,17 @@ final class Durations {
         if (millis != null && (millis == 1 || value.scale() > 0)) {
             value = value.multiply(BigDecimal.valueOf(millis)).movePointLeft(3).stripTrailingZeros();
             unit = "SECOND";
-        } else if (millis == null && !unit.equals("MONTH") && !unit.equals("YEAR")) {
+        } else if (!isUnit(unit)) {
             return 0;
         }
         result.add(count.as(GrammarConstants.QUOTED_STRING, "'" + value.toPlainString() + "'"));
         result.add((unitInside ? count : next).as(Keywords.kind(unit), unit));
         return unitInside ? 1 : 2;
+    }
+
+    static boolean isUnit(String word) {
+        String unit = singular(word);
+        return MILLIS.containsKey(unit) || unit.equals("MONTH") || unit.equals("YEAR");
     }
 
     private static String singular(String unit) {

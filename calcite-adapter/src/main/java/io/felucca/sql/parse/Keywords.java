@@ -18,10 +18,10 @@ final class Keywords {
             MATCH_RECOGNIZE NATURAL NOT NULL ON OR ORDER OUTER PRIMARY QUALIFY SELECT SET SOME SYMMETRIC TABLE TABLESAMPLE
             THEN TRAILING TRUE UESCAPE UNION UNIQUE UNNEST UPDATE USING VALUES WHEN WHERE WITH""");
 
-    /** The words that the grammar must reserve, but whose neighbours show when they are names. */
+    /** The words that the grammar would take for syntax, but whose neighbours show when they are names. */
     private static final Set<String> CONTEXTUAL = words("""
-            CUBE EXTEND FULL GROUPING INTERVAL LEFT LIMIT MEASURE MINUS MULTISET OFFSET OVER PARTITION RANGE RIGHT ROLLUP
-            ROW ROWS SPECIFIC STREAM UNKNOWN VALUE WINDOW""");
+            CUBE EXTEND FINAL FULL GROUPING INTERVAL LEFT LIMIT MEASURE MINUS MULTISET OFFSET OVER PARTITION RANGE RIGHT
+            ROLLUP ROW ROWS RUNNING SPECIFIC STREAM UNKNOWN VALUE WINDOW""");
 
     private static final Set<String> BEFORE_NAME = words("AS FROM JOIN UPDATE INTO USING TABLE");
 
@@ -75,13 +75,16 @@ final class Keywords {
     static void findNames(List<Lexeme> lexemes) {
         for (int i = 1; i < lexemes.size() - 1; i++) {
             Lexeme word = lexemes.get(i);
-            if (isKeyword(word.kind()) && isName(lexemes.get(i - 1), word, lexemes.get(i + 1))) {
+            if (isKeyword(word.kind()) && isName(lexemes, i)) {
                 lexemes.set(i, word.as(GrammarConstants.IDENTIFIER, word.text()));
             }
         }
     }
 
-    private static boolean isName(Lexeme before, Lexeme word, Lexeme after) {
+    private static boolean isName(List<Lexeme> lexemes, int index) {
+        Lexeme before = lexemes.get(index - 1);
+        Lexeme word = lexemes.get(index);
+        Lexeme after = lexemes.get(index + 1);
         if (before.is(".") || after.is(".")) {
             return before.is(".") || !isReserved(word);
         }
@@ -93,15 +96,23 @@ final class Keywords {
         boolean signed = after.is("-") || after.is("+");
         return switch (word.kind()) {
             case GrammarConstants.VALUE -> !before.is("JSON");
+            // These are syntax only inside MATCH_RECOGNIZE, which is refused.
+            case GrammarConstants.FINAL, GrammarConstants.RUNNING -> true;
             case GrammarConstants.UNKNOWN -> !before.is("IS") && !before.is("NOT");
-            case GrammarConstants.INTERVAL -> beforeOperand && afterOperand && !signed;
+            case GrammarConstants.INTERVAL -> {
+                boolean literal = signed
+                        && index + 3 < lexemes.size()
+                        && (lexemes.get(index + 2).isString()
+                                || Durations.isUnit(lexemes.get(index + 3).text()));
+                yield beforeOperand && afterOperand && !literal;
+            }
             case GrammarConstants.STREAM ->
                 !before.is("SELECT") || (afterOperand && !signed && !after.is("*") && !after.is("NOT"));
             default -> {
                 boolean frame = after.is("BETWEEN") && before.is("(");
-                boolean clause = before.is("*") && (after.is("JOIN") || word.is("LIMIT"));
+
                 yield (BEFORE_NAME.contains(upper(before)) && !after.is("("))
-                        || (beforeOperand && afterOperand && !frame && !clause);
+                        || (beforeOperand && afterOperand && !frame);
             }
         };
     }

@@ -73,7 +73,11 @@ final class Lexer {
         }
         if (kind == GrammarConstants.IDENTIFIER) {
             checkName(text, position);
-            return lexeme.as(Keywords.kind(text.toUpperCase(Locale.ROOT)), text);
+            String upper = text.toUpperCase(Locale.ROOT);
+            // Calcite finds the function of a JDBC escape only by its upper-case name.
+            boolean escaped =
+                    !lexemes.isEmpty() && lexemes.get(lexemes.size() - 1).kind() == GrammarConstants.LBRACE_FN;
+            return lexeme.as(Keywords.kind(upper), escaped ? upper : text);
         }
         if (kind == GrammarConstants.QUOTED_IDENTIFIER) {
             checkName(lexeme.unquoted(), position);
@@ -177,7 +181,7 @@ final class Lexer {
             throw position.error(SqlState.SYNTAX, "write CAST(value AS type) instead of ::");
         }
         String symbol = Character.toString(sql.codePointAt(offset));
-        if (!"(),?;.=<>+-*/%[]}|&$".contains(symbol)) {
+        if (!"(),?;:.=<>+-*/%[]}|&$".contains(symbol)) {
             String shown = Character.isISOControl(at(offset)) ? "U+%04X".formatted((int) at(offset)) : symbol;
             throw position.error(SqlState.SYNTAX, "unexpected character " + shown);
         }

@@ -58,8 +58,7 @@ public final class Nesting {
                 throw lexeme.position()
                         .error(
                                 SqlState.OVER_LIMIT,
-                                "more than " + maxConditions
-                                        + " conditions are joined by AND and OR. Use IN (...), or join to a table.");
+                                "too many conditions are joined by AND and OR. Use IN (...), or join to a table.");
             }
         }
     }
@@ -71,7 +70,8 @@ public final class Nesting {
 
     private static FeluccaException tooDeep(Position position, int maxDepth) {
         return position.error(
-                SqlState.OVER_LIMIT, "the statement is more than " + maxDepth + " levels deep, which is the limit");
+                SqlState.OVER_LIMIT,
+                "the statement is more than " + maxDepth + " levels deep, which is the limit (max_sql_depth)");
     }
 
     private void see(Lexeme lexeme) {
@@ -103,8 +103,10 @@ public final class Nesting {
                     GrammarConstants.NOT,
                     GrammarConstants.IS,
                     GrammarConstants.IN,
-                    GrammarConstants.LIKE,
                     GrammarConstants.DOT -> level.operators++;
+            // The grammar recurses for each of these in a chain, or passes over the whole chain again.
+            case GrammarConstants.LIKE, GrammarConstants.ILIKE, GrammarConstants.BETWEEN ->
+                level.conditions += CONDITIONS_PER_LEVEL / 2;
             case GrammarConstants.AND, GrammarConstants.OR -> {
                 level.endOperand();
                 level.conditions++;
@@ -125,6 +127,7 @@ public final class Nesting {
                     GrammarConstants.WHEN,
                     GrammarConstants.THEN -> {
                 level.endOperand();
+                level.conditions = 0;
                 level.inFrom = lexeme.kind() == GrammarConstants.FROM;
             }
             default -> {}

@@ -55,7 +55,7 @@ public final class Parser {
             throw new FeluccaException(
                     SqlState.OVER_LIMIT,
                     "the statement has " + sql.length() + " characters, and the limit is " + limits.maxLength()
-                            + ". Send many rows as a batch of a prepared statement.");
+                            + " (max_sql_length). Send many rows as a batch of a prepared statement.");
         }
         List<Lexeme> lexemes = Lexer.split(sql);
         Nesting.check(lexemes, limits.maxDepth());

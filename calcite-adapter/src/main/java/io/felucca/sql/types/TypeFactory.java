@@ -3,8 +3,12 @@ package io.felucca.sql.types;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFamily;
+import org.apache.calcite.sql.type.SqlTypeFamily;
 import org.apache.calcite.sql.type.SqlTypeMappingRule;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -59,11 +63,25 @@ final class TypeFactory extends JavaTypeFactoryImpl {
 
     /**
      * The common type of text has no limit, since Calcite gives functions such as REPLACE too small a one; and that of
-     * a REAL and an exact number is DOUBLE, since a REAL has too few digits.
+     * a REAL and an exact number is DOUBLE, since a REAL has too few digits. Unlike types have none, but for DATE and TIMESTAMP.
      */
     @Override
     public @Nullable RelDataType leastRestrictive(List<RelDataType> types, SqlTypeMappingRule rule) {
-        RelDataType common = super.leastRestrictive(types, rule);
+        Set<RelDataTypeFamily> families = types.stream()
+                .filter(type -> SqlTypeUtil.isAtomic(type) || type instanceof PluginType)
+                .map(RelDataType::getFamily)
+                .collect(Collectors.toSet());
+        boolean nullable = types.stream().anyMatch(RelDataType::isNullable);
+        if (families.equals(Set.of(SqlTypeFamily.DATE, SqlTypeFamily.TIMESTAMP))) {
+            return createTypeWithNullability(createSqlType(SqlTypeName.TIMESTAMP), nullable);
+        }
+        for (RelDataType type : types) {
+            if (type instanceof PluginType plugin) {
+                boolean alike = families.size() == 1 && types.stream().noneMatch(SqlTypeUtil::isCollection);
+                return alike ? pluginType(plugin.name(), nullable) : null;
+            }
+        }
+        RelDataType common = families.size() > 1 ? null : super.leastRestrictive(types, rule);
         if (common == null) {
             return null;
         }

@@ -1,0 +1,112 @@
+package io.felucca.sql.parse;
+
+import static io.felucca.sql.parse.ParserTest.parse;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ParserErrorsTest {
+    private static FeluccaException failure(String sql) {
+        return assertThrows(FeluccaException.class, () -> parse(sql));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            selct 1                                      | 42601 | 1  | Did you mean SELECT?
+            SELECT * FORM s                              | 42601 | 15 | Did you mean FROM?
+            SELECT a, FROM s                             | 42601 | 11 | unexpected "FROM" after ","
+            SELECT order FROM s                          | 42601 | 8  | needs double quotes
+            SELECT a FROM s WHERE                        | 42601 | 22 | ends too soon
+            SELECT (1 + 2                                | 42601 | 14 | ")" is missing
+            SELECT 'abc                                  | 42601 | 8  | no closing '
+            SELECT 1 /* x                                | 42601 | 10 | no closing */
+            SELECT 1; SELECT 2                           | 42601 | 11 | Run one at a time
+            SELECT 1e999                                 | 22003 | 8  | out of range
+            SELECT ISTREAM(a), b FROM s                  | 42601 | 18 | goes inside
+            SELECT a FROM s [RANGE 5]                    | 42601 | 25 | expected a unit
+            SELECT a FROM s [ROWS 0]                     | 42000 | 23 | greater than 0
+            SELECT a FROM s [RANGE -1 SECOND]            | 42000 | 24 | greater than 0
+            SELECT a FROM s [RANGE 1 DAY SLIDE 0 DAYS]   | 42000 | 36 | greater than 0
+            SELECT a FROM s [RANGE 0.5 MILLISECONDS]     | 42000 | 24 | whole number of milliseconds
+            SELECT a FROM s [RANGE 999999999999 WEEKS]   | 42000 | 24 | at most 9999 years
+            SELECT a FROM s [NOW] x [NOW]                | 42000 | 25 | only one window
+            CREATE STREAM s                              | 42601 | 15 | needs columns
+            CREATE STREAM s (a INT, A INT)               | 42710 | 25 | declared twice
+            CREATE STREAM s (a INTEGR)                   | 42704 | 20 | Did you mean INTEGER?
+            CREATE STREAM s (rowtime INT)                | 42000 | 18 | ROWTIME already
+            CREATE STREAM s (a INT, WATERMARK FOR a)     | 42000 | 39 | TIMESTAMP or a BIGINT
+            CREATE STREAM s (ts DATETIME, WATERMARK FOR tz) | 42704 | 45 | Did you mean ts?
+            CREATE STREAM s (t LONG, WATERMARK FOR t AS t + 1) | 42000 | 45 | less a delay
+            CREATE STREAM s (a INT) WITH (x = 1, X = 2)  | 42000 | 38 | given twice
+            CREATE TABLE t (a DECIMAL(39))               | 42000 | 27 | from 1 to 38
+            CREATE TABLE t (a INT DEFAULT 'x')           | 22018 | 31 | cannot convert 'x'
+            CREATE TABLE t (a INT PRIMARY KEY, b INT PRIMARY KEY) | 42000 | 42 | one PRIMARY KEY
+            INSERT INTO s VALUES (1, 2), (3)             | 42000 | 30 | the first has 2
+            INSERT INTO s VALUES (DATE '2021-02-29')     | 22007 | 23 | 2021-02-29
+            INSERT INTO s VALUES (X'abc')                | 42601 | 23 | pairs of hexadecimal digits
+            """)
+    void saysWhereAndWhy(String sql, String state, int column, String cause) {
+        FeluccaException failure = failure(sql);
+
+        assertThat(failure)
+                .hasMessageStartingWith("line 1, column " + column + ": ")
+                .hasMessageContaining(cause);
+        assertThat(failure.state().code()).isEqualTo(state);
+    }
+
+    @Test
+    void countsEveryKindOfLineBreak() {
+        assertThat(failure("SELECT -- a\r\n'x\ny', /* \r */\n\t, 1")).hasMessageStartingWith("line 5, column 2: ");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "CREATE VIEW v AS SELECT 1",
+                "CREATE MATERIALIZED VIEW v AS SELECT 1",
+                "CREATE STREAM d AS SELECT ISTREAM(*) FROM s",
+                "CREATE QUERY q AS INSERT INTO t SELECT 1",
+                "CREATE SINK k WITH (connector = 'kafka')",
+                "CREATE MODEL m FROM 'net.onnx'",
+                "CREATE DEPENDENCY d ON s [ROWS 1] (a) DETERMINES (b)",
+                "CREATE FUNCTION f AS 'a.B'",
+                "CREATE USER ann PASSWORD 'x'",
+                "CREATE STREAM s (a INT PRIMARY KEY)",
+                "CREATE STREAM s (a AUDIO)",
+                "CREATE TABLE t (a VECTOR(3))",
+                "CREATE TABLE t (a INT CHECK (a > 0))",
+                "CREATE TABLE t (a INT, FOREIGN KEY (a) REFERENCES u (a))",
+                "DROP VIEW v",
+                "ALTER QUERY q PAUSE",
+                "ALTER STREAM s ADD COLUMN c INT",
+                "SET CONTEXT speed_limit = 80",
+                "EXPLAIN ANALYZE SELECT 1",
+                "EXPLAIN CAPACITY SELECT 1",
+                "COPY t FROM 'a.csv'",
+                "BACKUP TO 'folder'",
+                "GRANT READ TO ann",
+                "SELECT CAST(a AS VIDEO) FROM s",
+                "SELECT * FROM s [PARTITION BY a ROWS 1]",
+                "SELECT * FROM s [ROWS 4 SLIDE 2]",
+                "SELECT * FROM s [SESSION 1 MINUTE]",
+                "SELECT * FROM s [UNTIL a > 1]",
+                "SELECT * FROM s [SINCE 5]",
+                "SELECT * FROM s [BETWEEN 1 AND 2]",
+                "SELECT * FROM s [RANGE 1 DAY SLIDE 1 DAY ZONE 'Europe/Oslo']",
+                "SELECT * FROM s WINDOW (a > 1) KEY (k) FOR 5 SECONDS",
+                "SELECT * FROM s x TRIGGER WINDOW BY other",
+                "SELECT * FROM (SELECT * FROM s) x [ROWS 5]",
+            })
+    void refusesWhatIsNotSupported(String sql) {
+        FeluccaException failure = failure(sql);
+
+        assertThat(failure).hasMessageMatching("line 1, column \\d+: .* is not supported");
+        assertThat(failure.state()).isEqualTo(SqlState.UNSUPPORTED);
+    }
+}
