@@ -44,8 +44,7 @@ final class EmbeddedSession implements Session {
     public Prepared prepare(String sql) {
         return guarded(() -> {
             PlannedStatement statement = new PlannedStatement(state, sql);
-            statement.parameters();
-            return new Statement(statement);
+            return new Statement(statement, statement.parameters());
         });
     }
 
@@ -153,13 +152,17 @@ final class EmbeddedSession implements Session {
     private final class Statement implements Prepared {
         private final PlannedStatement statement;
 
-        Statement(PlannedStatement statement) {
+        /** Those of the first plan. Arguments are converted for any later one. */
+        private final List<Parameter> parameters;
+
+        Statement(PlannedStatement statement, List<Parameter> parameters) {
             this.statement = statement;
+            this.parameters = parameters;
         }
 
         @Override
         public List<Parameter> parameters() {
-            return guarded(statement::parameters);
+            return parameters;
         }
 
         @Override

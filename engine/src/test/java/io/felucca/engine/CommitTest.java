@@ -70,6 +70,18 @@ class CommitTest extends EngineTest {
     }
 
     @Test
+    void eachRowOfABatchGetsItsOwnRandomNumberAndTheStatementsTime() {
+        client.run("CREATE STREAM d (v INT, r DOUBLE DEFAULT RAND())", "CREATE STREAM n (v INT, at TIMESTAMP DEFAULT NOW())");
+        for (String stream : List.of("d", "n")) {
+            Batch rows = new Batch(List.of(Type.INTEGER), 5);
+            rows.setSize(5);
+            client.session().prepare("INSERT INTO " + stream + " (v) VALUES (?), (1)").execute(rows, new Cancellation(0));
+        }
+        assertThat(client.rows("SELECT COUNT(DISTINCT r) FROM d [HISTORY]")).containsExactly("10");
+        assertThat(client.rows("SELECT at, COUNT(*) FROM n [HISTORY] GROUP BY at")).containsExactly("1000000 10");
+    }
+
+    @Test
     void aFailedBatchOfStatementsLeavesAnOpenTransactionAsItWas() {
         client.session().setAutoCommit(false);
         client.run("INSERT INTO s VALUES (1, 1)", "INSERT INTO t VALUES (1)");
@@ -114,6 +126,7 @@ class CommitTest extends EngineTest {
         Batch one = new Batch(List.of(Type.INTEGER), 1);
         one.column(0).setLong(one.addRow(), 42);
         other.run("DROP STREAM s");
+        assertThat(insert.parameters()).hasSize(1);
         assertThat(Client.failure(() -> insert.execute(one, new Cancellation(0))))
                 .startsWith("42704");
 

@@ -7,7 +7,11 @@ import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +51,14 @@ public final class Expressions {
      */
     public static boolean isDeterministic(RexNode node) {
         return Variability.of(node) != Variability.PER_CALL;
+    }
+
+    /** Whether a query of one row of expressions gives the same values whenever it runs with the same NOW(). */
+    public static boolean isRepeatableRow(RelNode row) {
+        return row instanceof Project project
+                && project.getInput() instanceof Values
+                && !RexUtil.SubQueryFinder.containsSubQuery(project)
+                && project.getProjects().stream().allMatch(Expressions::isDeterministic);
     }
 
     /** Whether every row gives the same value throughout one run. */

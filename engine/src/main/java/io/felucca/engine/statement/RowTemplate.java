@@ -10,6 +10,7 @@ import io.felucca.engine.stream.ValueCheck;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Prepared;
 import io.felucca.sql.analyze.AnalyzedQuery;
+import io.felucca.sql.codegen.Expressions;
 import io.felucca.sql.finite.Batches;
 import io.felucca.sql.finite.FinitePlanner;
 import io.felucca.sql.finite.FiniteQuery;
@@ -34,8 +35,13 @@ final class RowTemplate {
 
     private record Place(int row, int column, Cell cell) {}
 
-    /** Expressions that are evaluated together, and the statement's numbers for their parameters. */
-    private record Evaluation(List<Place> places, FiniteQuery query, List<Integer> parameters, ValueCheck check) {}
+    /**
+     * Expressions that are evaluated together.
+     *
+     * @param parameters the statement's numbers for theirs
+     * @param once whether one evaluation serves a whole batch, as for {@code CURRENT_TIMESTAMP}
+     */
+    private record Evaluation(List<Place> places, FiniteQuery query, List<Integer> parameters, ValueCheck check, boolean once) {}
 
     private final Planning planning;
     private final List<Field> fields;
@@ -111,8 +117,16 @@ final class RowTemplate {
                     : fillColumn(column, arguments, size);
         }
         for (int i = 0; i < evaluations.size(); i++) {
+            Evaluation evaluation = evaluations.get(i);
             for (int argument = 0; argument < arguments.size(); argument++) {
-                evaluate(evaluations.get(i), arguments, argument, columns, cancellation);
+                if (argument == 0 || !evaluation.once()) {
+                    evaluate(evaluation, arguments, argument, columns, cancellation);
+                    continue;
+                }
+                for (Place place : evaluation.places()) {
+                    Column column = columns[place.column()];
+                    column.copy(argument * rowCount + place.row(), column, place.row());
+                }
             }
         }
         return new Batch(columns, size);
@@ -146,7 +160,7 @@ final class RowTemplate {
             parameters[numbers.get(i)] = analyzed.parameters().get(i);
         }
         return new Evaluation(
-                places, FinitePlanner.plan(analyzed.rel()), numbers, planning.checkOfArguments(analyzed.parameters()));
+                places, FinitePlanner.plan(analyzed.rel()), numbers, planning.checkOfArguments(analyzed.parameters()), numbers.isEmpty() && Expressions.isRepeatableRow(analyzed.rel()));
     }
 
     private void evaluate(
