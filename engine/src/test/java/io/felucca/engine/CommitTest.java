@@ -71,14 +71,19 @@ class CommitTest extends EngineTest {
 
     @Test
     void eachRowOfABatchGetsItsOwnRandomNumberAndTheStatementsTime() {
-        client.run("CREATE STREAM d (v INT, r DOUBLE DEFAULT RAND())", "CREATE STREAM n (v INT, at TIMESTAMP DEFAULT NOW())");
+        client.run(
+                "CREATE STREAM d (v INT, r DOUBLE DEFAULT RAND())",
+                "CREATE STREAM n (v INT, at TIMESTAMP DEFAULT NOW())");
         for (String stream : List.of("d", "n")) {
             Batch rows = new Batch(List.of(Type.INTEGER), 5);
             rows.setSize(5);
-            client.session().prepare("INSERT INTO " + stream + " (v) VALUES (?), (1)").execute(rows, new Cancellation(0));
+            client.session()
+                    .prepare("INSERT INTO " + stream + " (v) VALUES (?), (1)")
+                    .execute(rows, new Cancellation(0));
         }
         assertThat(client.rows("SELECT COUNT(DISTINCT r) FROM d [HISTORY]")).containsExactly("10");
-        assertThat(client.rows("SELECT at, COUNT(*) FROM n [HISTORY] GROUP BY at")).containsExactly("1000000 10");
+        assertThat(client.rows("SELECT at, COUNT(*) FROM n [HISTORY] GROUP BY at"))
+                .containsExactly("1000000 10");
     }
 
     @Test

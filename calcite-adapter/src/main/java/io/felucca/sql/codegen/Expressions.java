@@ -1,15 +1,16 @@
 package io.felucca.sql.codegen;
 
 import io.felucca.api.Type;
+import io.felucca.planner.function.ClockFunctions;
 import io.felucca.runtime.code.Calculation;
 import io.felucca.runtime.code.PairCondition;
 import java.util.List;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexBuilder;
-import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
@@ -58,7 +59,10 @@ public final class Expressions {
         return row instanceof Project project
                 && project.getInput() instanceof Values
                 && !RexUtil.SubQueryFinder.containsSubQuery(project)
-                && project.getProjects().stream().allMatch(Expressions::isDeterministic);
+                && project.getProjects().stream()
+                        .allMatch(node -> isDeterministic(node)
+                                || (node instanceof RexCall call
+                                        && call.getOperator().equals(ClockFunctions.NOW)));
     }
 
     /** Whether every row gives the same value throughout one run. */

@@ -41,7 +41,8 @@ final class RowTemplate {
      * @param parameters the statement's numbers for theirs
      * @param once whether one evaluation serves a whole batch, as for {@code CURRENT_TIMESTAMP}
      */
-    private record Evaluation(List<Place> places, FiniteQuery query, List<Integer> parameters, ValueCheck check, boolean once) {}
+    private record Evaluation(
+            List<Place> places, FiniteQuery query, List<Integer> parameters, ValueCheck check, boolean once) {}
 
     private final Planning planning;
     private final List<Field> fields;
@@ -160,7 +161,11 @@ final class RowTemplate {
             parameters[numbers.get(i)] = analyzed.parameters().get(i);
         }
         return new Evaluation(
-                places, FinitePlanner.plan(analyzed.rel()), numbers, planning.checkOfArguments(analyzed.parameters()), numbers.isEmpty() && Expressions.isRepeatableRow(analyzed.rel()));
+                places,
+                FinitePlanner.plan(analyzed.rel()),
+                numbers,
+                planning.checkOfArguments(analyzed.parameters()),
+                numbers.isEmpty() && Expressions.isRepeatableRow(analyzed.rel()));
     }
 
     private void evaluate(
