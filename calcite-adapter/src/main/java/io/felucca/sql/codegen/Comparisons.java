@@ -1,5 +1,6 @@
 package io.felucca.sql.codegen;
 
+import java.math.BigDecimal;
 import io.felucca.api.Column;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
@@ -16,7 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Translates comparisons, which are made in a type that holds both sides. */
 record Comparisons(Translator translator) {
-    Optional<Value> translate(RexCall call) {
+    private static final int DIGITS_OF_A_DOUBLE = 15;
+
+ Optional<Value> translate(RexCall call) {
         if (call.getOperator().equals(Normalizer.IN_SET)) {
             return Optional.of(member(call.getOperands()));
         }
@@ -49,14 +52,21 @@ record Comparisons(Translator translator) {
     }
 
     private Value[] sides(RexCall call) {
-        RexNode left = call.getOperands().get(0);
-        RexNode right = call.getOperands().get(1);
-        Type type = Casts.common(Translator.type(left), Translator.type(right));
+        RexNode left = Widening.strip(call.getOperands().get(0));
+        RexNode right = Widening.strip(call.getOperands().get(1));
+        Type type = comparesAsDoubles(left, right) || comparesAsDoubles(right, left) ? Type.DOUBLE : Casts.common(Translator.type(left), Translator.type(right));
         if (type.kind() == Type.Kind.DECIMAL) {
             // compareTo needs no common scale.
             return new Value[] {Arithmetic.decimal(translator, left), Arithmetic.decimal(translator, right)};
         }
         return new Value[] {translator.value(left, type), translator.value(right, type)};
+    }
+
+    /** A whole number and a short decimal, as in {@code quantity > 2.5}, are in the same order once both are doubles. */
+    private static boolean comparesAsDoubles(RexNode whole, RexNode decimal) {
+        return Translator.type(whole).isInteger()
+            && Literals.fold(decimal, Translator.type(decimal)).orElse(null) instanceof BigDecimal constant
+            && constant.precision() <= DIGITS_OF_A_DOUBLE;
     }
 
     private static String template(Type type, String operator) {

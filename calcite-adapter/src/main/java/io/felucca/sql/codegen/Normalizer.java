@@ -41,6 +41,8 @@ final class Normalizer extends RexShuttle {
         if (original.isA(SqlKind.SEARCH)) {
             return new Searches(builder).expand(original).accept(this);
         }
+        Optional<RexNode> byField = new RowComparisons(builder).expand(original);
+        if (byField.isPresent()) { return byField.get().accept(this); }
         RexCall call = (RexCall) super.visitCall(original);
         return switch (call.getKind()) {
             case OR -> narrow(call, withSets(call.getOperands(), SqlKind.EQUALS));

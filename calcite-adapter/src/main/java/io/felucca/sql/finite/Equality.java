@@ -1,5 +1,6 @@
 package io.felucca.sql.finite;
 
+import io.felucca.sql.codegen.Widening;
 import io.felucca.api.Type;
 import io.felucca.sql.codegen.Expressions;
 import io.felucca.sql.scalar.Casts;
@@ -26,38 +27,10 @@ record Equality(RexNode left, RexNode right, boolean nullMatches) {
             RexNode left = sides.get(i);
             RexNode right = sides.get(1 - i);
             if (!left.getType().isStruct() && isLeft.test(left) && isRight.test(right)) {
-                return inOneForm(builder, withoutWidening(left), withoutWidening(right), nullMatches);
+                return inOneForm(builder, Widening.strip(left), Widening.strip(right), nullMatches);
             }
         }
         return Optional.empty();
-    }
-
-    /** What is under casts that change no value's order or equality, and cannot fail. */
-    static RexNode withoutWidening(RexNode node) {
-        if (!node.isA(SqlKind.CAST)) {
-            return node;
-        }
-        RexNode operand = ((RexCall) node).getOperands().get(0);
-        Type from = Draft.type(operand);
-        Type to = Draft.type(node);
-        boolean widens = switch (to.kind()) {
-            case VARCHAR ->
-                from.kind() == Type.Kind.VARCHAR
-                        && (to.precision() == Type.UNLIMITED
-                                || (from.precision() != Type.UNLIMITED && from.precision() <= to.precision()));
-            case TINYINT, SMALLINT, INTEGER, BIGINT ->
-                from.isInteger() && from.kind().compareTo(to.kind()) <= 0;
-            case DECIMAL ->
-                (from.isInteger() || from.kind() == to.kind())
-                        && wholeDigits(from) <= wholeDigits(to)
-                        && from.scale() <= to.scale();
-            default -> from.equals(to);
-        };
-        return widens ? withoutWidening(operand) : node;
-    }
-
-    private static int wholeDigits(Type type) {
-        return Types.toCalcite(type, true).getPrecision() - type.scale();
     }
 
     private static Optional<Equality> inOneForm(RexBuilder builder, RexNode left, RexNode right, boolean nullMatches) {

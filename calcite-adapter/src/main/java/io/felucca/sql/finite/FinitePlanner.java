@@ -26,10 +26,7 @@ public final class FinitePlanner {
         List<Integer> parameters = new ArrayList<>();
         for (RexNode argument : level.arguments()) {
             if (argument instanceof RexFieldAccess access) {
-                throw new FeluccaException(
-                        SqlState.UNSUPPORTED,
-                        "a subquery in this place cannot refer to the outer column "
-                                + access.getField().getName());
+                throw OuterRow.unsupported(access);
             }
             parameters.add(argument instanceof RexDynamicParam parameter ? parameter.getIndex() : PlannedQuery.NOW);
         }

@@ -60,11 +60,11 @@ final class JoinPlanner {
         ImmutableBitSet wanted = needed.union(Draft.used(above));
         ImmutableBitSet leftFields = wanted.intersect(left.fields());
         ImmutableBitSet rightFields = wanted.intersect(right.fields());
-        Level inner = new Level(builder);
+        Level inner = planner.level().inner(correlate);
         Operator rightRows = new RelPlanner(inner, right.rel()).plan(rightFields.shift(-right.offset()));
         List<RexNode> columns = new ArrayList<>();
         inner.arguments()
-                .forEach(argument -> columns.add(planner.level().adopt(argument, correlate.getVariablesSet())));
+                .forEach(argument -> columns.add(planner.level().adopt(argument, correlate)));
         Draft draft = planner.plan(left.rel(), below, leftFields.union(Draft.used(columns)));
         columns.addAll(draft.refs(leftFields));
         int arguments = inner.arguments().size();

@@ -1,5 +1,9 @@
 package io.felucca.sql.finite;
 
+import io.felucca.sql.codegen.RowComparisons;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
@@ -29,11 +33,17 @@ import org.apache.calcite.util.ImmutableBitSet;
  */
 final class Level {
     private final RexBuilder builder;
-    private final List<RexNode> arguments = new ArrayList<>();
+    private final List<OuterRow> around;
+ private final List<RexNode> arguments = new ArrayList<>();
     private boolean deterministic = true;
 
-    Level(RexBuilder builder) {
-        this.builder = builder;
+    Level(RexBuilder builder) { this(builder, List.of()); }
+
+    private Level(RexBuilder builder, List<OuterRow> around) { this.builder = builder; this.around = around; }
+
+    /** The level of a subquery that belongs to one of this level's nodes. */
+    Level inner(RelNode owner) {
+        return new Level(builder, Stream.concat(around.stream(), Stream.of(new OuterRow(owner, around))).toList());
     }
 
     RexBuilder builder() {
@@ -53,13 +63,8 @@ final class Level {
         return adopted instanceof RexCall call && call.getOperands().stream().anyMatch(this::isCorrelated);
     }
 
-    /**
-     * Takes an expression from Calcite's tree, and plans its subqueries.
-     *
-     * @param variables those by which its subqueries refer to its own input row
-     */
-    RexNode adopt(RexNode expression, Set<CorrelationId> variables) {
-        RexNode adopted = expression.accept(new Adopter(variables));
+    /** Takes an expression of one of Calcite's nodes, and plans its subqueries. */
+    RexNode adopt(RexNode expression, RelNode owner) { RexNode adopted = expression.accept(new Adopter(owner));
         deterministic &= Expressions.isDeterministic(adopted);
         return adopted;
     }
@@ -74,11 +79,9 @@ final class Level {
     }
 
     private final class Adopter extends RexShuttle {
-        private final Set<CorrelationId> variables;
+        private final RelNode owner;
 
-        Adopter(Set<CorrelationId> variables) {
-            this.variables = variables;
-        }
+ Adopter(RelNode owner) { this.owner = owner; }
 
         @Override
         public RexNode visitDynamicParam(RexDynamicParam parameter) {
@@ -90,7 +93,9 @@ final class Level {
             if (call.isA(SqlKind.SEARCH)) {
                 return new Searches(builder).expand(call).accept(this);
             }
-            return call.getOperator().equals(ClockFunctions.NOW) ? parameter(call) : super.visitCall(call);
+            Optional<RexNode> byField = new RowComparisons(builder).expand(call);
+        if (byField.isPresent()) { return byField.get().accept(this); }
+        return call.getOperator().equals(ClockFunctions.NOW) ? parameter(call) : super.visitCall(call);
         }
 
         @Override
@@ -98,9 +103,7 @@ final class Level {
             if (!(access.getReferenceExpr() instanceof RexCorrelVariable variable)) {
                 return super.visitFieldAccess(access);
             }
-            return variables.contains(variable.id)
-                    ? new RexInputRef(access.getField().getIndex(), access.getType())
-                    : parameter(access);
+            return new OuterRow(owner, around).column(access, variable).<RexNode>map(column -> new RexInputRef(column, access.getType())).orElseGet(() -> parameter(access));
         }
 
         @Override
@@ -120,7 +123,7 @@ final class Level {
                         SqlState.UNSUPPORTED,
                         "this " + subquery.getOperator().getName() + " subquery is not supported");
             }
-            Level inner = new Level(builder);
+            Level inner = inner(owner);
             RelPlanner planner = new RelPlanner(inner, subquery.rel);
             Operator plan = kind == SqlKind.EXISTS ? planner.plan(ImmutableBitSet.of()) : planner.plan();
             List<RexNode> operands = new ArrayList<>(apply(subquery.getOperands()));

@@ -115,7 +115,7 @@ final class RelPlanner {
 
     /** Adopts a node's condition, in parts. */
     List<RexNode> conjuncts(RexNode condition, RelNode owner) {
-        return RelOptUtil.conjunctions(level.adopt(condition, owner.getVariablesSet()));
+        return RelOptUtil.conjunctions(level.adopt(condition, owner));
     }
 
     /** Plans a node that is used with all its fields. */
@@ -206,7 +206,7 @@ final class RelPlanner {
     private Draft project(Project project, List<RexNode> filters, ImmutableBitSet needed) {
         Map<Integer, RexNode> fields = new TreeMap<>();
         for (int field : needed.union(Draft.used(filters))) {
-            fields.put(field, level.adopt(project.getProjects().get(field), project.getVariablesSet()));
+            fields.put(field, level.adopt(project.getProjects().get(field), project));
         }
         if (fields.values().stream().anyMatch(RexOver::containsOver)) {
             return new WindowPlanner(this).plan(project.getInput(), fields).filter(filters);
@@ -238,15 +238,15 @@ final class RelPlanner {
             RowOrder.requireOrdered(input.types().get(column));
             keys.add(RowOrder.Key.of(column, key.direction, key.nullDirection));
         }
-        Operator range = Draft.constants(builder, List.of(count(sort.offset, 0), count(sort.fetch, Long.MAX_VALUE)));
+        Operator range = Draft.constants(builder, List.of(count(sort, sort.offset, 0), count(sort, sort.fetch, Long.MAX_VALUE)));
         String text = (sort.offset == null ? "" : ", offset " + ExpressionText.of(sort.offset, List.of()))
                 + (sort.fetch == null ? "" : ", limit " + ExpressionText.of(sort.fetch, List.of()));
         return Draft.of(builder, new SortOperator(input, new RowOrder(keys), range, text), 0, kept);
     }
 
-    private RexNode count(@Nullable RexNode given, long otherwise) {
+    private RexNode count(Sort sort, @Nullable RexNode given, long otherwise) {
         RexNode count =
-                given == null ? builder.makeBigintLiteral(BigDecimal.valueOf(otherwise)) : level.adopt(given, Set.of());
+                given == null ? builder.makeBigintLiteral(BigDecimal.valueOf(otherwise)) : level.adopt(given, sort);
         return Draft.as(builder, count, Type.BIGINT);
     }
 

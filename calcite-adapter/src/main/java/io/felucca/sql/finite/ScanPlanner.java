@@ -1,5 +1,6 @@
 package io.felucca.sql.finite;
 
+import io.felucca.sql.codegen.Widening;
 import io.felucca.api.Field;
 import io.felucca.api.Type;
 import io.felucca.planner.function.PluginFunction;
@@ -95,7 +96,7 @@ record ScanPlanner(RexBuilder builder) {
         Restriction.Comparison comparison = Objects.requireNonNull(comparison(kind));
         // A costly value would be computed twice, and a changing one would differ the second time.
         if (side.getType().isStruct()
-                || !(Equality.withoutWidening(side) instanceof RexInputRef column)
+                || !(Widening.strip(side) instanceof RexInputRef column)
                 || !Expressions.isConstant(value)
                 || callsPlugin(value)) {
             return Optional.empty();

@@ -1,0 +1,97 @@
+package io.felucca.sql.finite;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.sql.types.Types;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexCorrelVariable;
+import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexInputRef;
+/**
+ * The input row of a node, as the subqueries in that node's expressions refer to it.
+ *
+ * <p>Above a GROUP BY, Calcite leaves some of those references numbered by the columns of FROM rather than by the keys,
+ * and in HAVING it lists only one of the variables that stand for the row. Both are put right here.
+ *
+ * @param around the rows of the nodes whose subqueries this node is in
+ */
+record OuterRow(RelNode owner, List<OuterRow> around) {
+    /** The number of the column that a reference means, if it means a column of this row. */
+    Optional<Integer> column(RexFieldAccess access, RexCorrelVariable variable) {
+        if (owner.getVariablesSet().contains(variable.id)) {
+            RelDataType row = owner instanceof Join || owner instanceof Correlate ? owner.getRowType() : owner.getInput(0).getRowType();
+            Optional<Integer> key = variable.getType().getFieldNames().equals(row.getFieldNames()) ? Optional.empty() : groupKey(access, variable);
+            int column = key.orElse(access.getField().getIndex());
+            if (column >= row.getFieldCount() || !sameType(row.getFieldList().get(column), access.getField())) {
+                throw unsupported(access);
+            }
+            return Optional.of(column);
+        }
+        if (around.stream().anyMatch(outer -> outer.owner.getVariablesSet().contains(variable.id))) {
+            return Optional.empty();
+        }
+        Optional<Integer> key = unlisted(access, variable);
+        if (key.isPresent() && around.stream().anyMatch(outer -> outer.unlisted(access, variable).isPresent())) {
+            throw unsupported(access);
+        }
+        return key;
+    }
+
+    static FeluccaException unsupported(RexFieldAccess access) {
+        return new FeluccaException(
+                SqlState.UNSUPPORTED,
+                "a subquery in this place cannot refer to the outer column " + access.getField().getName());
+    }
+
+    private Optional<Integer> unlisted(RexFieldAccess access, RexCorrelVariable variable) {
+        return owner instanceof Filter ? groupKey(access, variable) : Optional.empty();
+    }
+
+    /** If the row is a group and the reference is to a column of FROM, the key that is that column. */
+    private Optional<Integer> groupKey(RexFieldAccess access, RexCorrelVariable variable) {
+        RelNode input = owner.getInput(0);
+        if (owner instanceof Project && input instanceof Filter having) {
+            input = having.getInput();
+        }
+        if (owner.getInputs().size() > 1 || owner instanceof Correlate || !(input instanceof Aggregate aggregate)) {
+            return Optional.empty();
+        }
+        List<Integer> keys = aggregate.getGroupSet().asList();
+        int index = access.getField().getIndex();
+        if (aggregate.getInput() instanceof Project project && isFrom(project.getInput(), access, variable)) {
+            return IntStream.range(0, keys.size())
+                    .filter(key -> project.getProjects().get(keys.get(key)) instanceof RexInputRef column && column.getIndex() == index)
+                    .boxed()
+                    .findFirst();
+        }
+        return Optional.of(keys.indexOf(index)).filter(key -> key >= 0 && isFrom(aggregate.getInput(), access, variable));
+    }
+
+    private static boolean isFrom(RelNode rel, RexFieldAccess access, RexCorrelVariable variable) {
+        List<RelDataTypeField> fields = rel.getRowType().getFieldList();
+        if (fields.size() != variable.getType().getFieldCount()) {
+            return false;
+        }
+        // A join makes its names unique with digits.
+        RelDataTypeField field = fields.get(access.getField().getIndex());
+        return sameType(field, access.getField()) && stem(field).equalsIgnoreCase(stem(access.getField()));
+    }
+
+    private static String stem(RelDataTypeField field) {
+        return field.getName().replaceFirst("\\d+$", "");
+    }
+
+    private static boolean sameType(RelDataTypeField a, RelDataTypeField b) {
+        return Types.fromCalcite(a.getType()).kind() == Types.fromCalcite(b.getType()).kind();
+    }
+}

@@ -1,0 +1,164 @@
+-- One query on each line. After <=> comes the same question as H2 spells it.
+-- A query that ends with ORDER BY must also give its rows in H2's order.
+
+-- Filters that reach the reader
+SELECT * FROM a
+SELECT id FROM a WHERE k = 3
+SELECT id FROM a WHERE k = NULL
+SELECT id FROM a WHERE k > 2.5 AND 7 >= k
+SELECT id FROM a WHERE k = 2.0 OR k = 3.5 OR k = 2
+SELECT id FROM a WHERE k < 10000000000 AND m >= 0.125
+SELECT id FROM a WHERE k IN (1, 1, 2, NULL) AND id <> 3
+SELECT id FROM a WHERE s = 'b' OR s = 'b '
+SELECT id FROM a WHERE s = 'longer than the column'
+SELECT id FROM a WHERE CAST(s AS VARCHAR(1)) = 'a'
+SELECT id FROM a WHERE CAST(m AS INT) = 1
+SELECT id FROM a WHERE f = TRUE AND ts >= TIMESTAMP '2024-01-02 00:00:00' AND dt < DATE '2024-02-20'
+SELECT id FROM a WHERE dt > TIMESTAMP '2024-01-10 12:00:00' AND ts > DATE '2024-01-01'
+SELECT id FROM a WHERE ts > '2024-01-02 00:00:00' AND k < '7'
+SELECT id FROM a WHERE (k, n) IN ((1, 2), (3, 4), (2, 0), (5, 5)) OR (k, n) = (0, 1)
+SELECT id, (k, n) < (4, 3), (k, n) <> (4, 3), (k, s) >= (n, 'ab') FROM a
+SELECT y FROM (SELECT 10 / n AS y FROM a WHERE n <> 0) t WHERE y > 1
+SELECT id FROM nothing WHERE id = 1 / 0 <=> SELECT id FROM nothing
+
+-- Joins
+SELECT a.id, b.id FROM a JOIN b ON a.k = b.k
+SELECT a.id, b.id FROM a, b WHERE a.k = b.n AND a.s = b.s
+SELECT a.id, b.id FROM a, b WHERE a.m = b.n
+SELECT a.id, b.id FROM a, b WHERE a.d = b.m AND a.id < b.id
+SELECT a.id, b.id FROM a, b WHERE a.k + 1 = b.k * 2
+SELECT a.id, b.id FROM a JOIN b ON a.k IS NOT DISTINCT FROM b.k
+SELECT a.id, c.id FROM a JOIN c ON a.k < c.k OR a.s = c.s
+SELECT a.id, b.id FROM a, b WHERE (a.k = b.k AND a.f) OR (a.k = b.k AND b.n > 2)
+SELECT COUNT(*) FROM a CROSS JOIN b CROSS JOIN c
+SELECT a.id, b.id, c.id FROM a, b, c WHERE a.k = c.k AND b.n = c.n AND b.s = 'a'
+SELECT a.id, b.id, c.id FROM a, b, c WHERE a.k + b.k = c.k AND a.f AND NOT b.f
+SELECT a.id, b.id FROM a LEFT JOIN b ON a.k = b.k AND a.f AND b.n > 0
+SELECT a.id, b.id FROM a LEFT JOIN b ON a.k = b.k WHERE b.id IS NULL AND a.n > 0
+SELECT a.id, b.id FROM a RIGHT JOIN b ON a.k = b.k AND a.f AND b.n > 0 WHERE b.id > 3
+SELECT a.id, c.id FROM a LEFT JOIN c ON a.d > c.d + 3
+SELECT a.id, c.id FROM a LEFT JOIN c ON FALSE
+SELECT a.id, x.one FROM a LEFT JOIN (SELECT k, 1 AS one FROM c) x ON a.k = x.k
+SELECT a.id, nothing.id FROM a LEFT JOIN nothing ON a.k = nothing.k
+SELECT a.id, nothing.id FROM nothing RIGHT JOIN a ON a.k = nothing.k
+SELECT a.id, b.id, c.id FROM a LEFT JOIN b ON a.k = b.k JOIN c ON c.n = a.n LEFT JOIN c x ON x.id = b.n
+SELECT a.id, b.id FROM a FULL JOIN b ON a.k = b.k AND a.f <=> SELECT a.id, b.id FROM a LEFT JOIN b ON a.k = b.k AND a.f UNION SELECT a.id, b.id FROM a RIGHT JOIN b ON a.k = b.k AND a.f
+SELECT k, a.id, b.id FROM a JOIN b USING (k) <=> SELECT a.k, a.id, b.id FROM a JOIN b USING (k)
+SELECT a.id, b.id FROM a JOIN b ON (a.k, a.f) = (b.k, b.f)
+SELECT * FROM (SELECT k, n FROM a) x NATURAL JOIN (SELECT k, s FROM b) y <=> SELECT a.k, a.n, b.s FROM a JOIN b ON a.k = b.k
+SELECT x.id, y.id FROM big x JOIN big y ON x.k = y.k AND x.n < y.n
+SELECT x.id, y.id FROM (SELECT * FROM big WHERE id < 300) x LEFT JOIN big y ON x.k = y.k AND y.n > x.n
+SELECT x.id, y.id FROM (SELECT * FROM big WHERE id < 300) x RIGHT JOIN big y ON x.k = y.k AND y.n > x.n
+SELECT a.id, big.id FROM a FULL JOIN big ON a.id = big.k <=> SELECT a.id, big.id FROM a LEFT JOIN big ON a.id = big.k UNION SELECT a.id, big.id FROM a RIGHT JOIN big ON a.id = big.k
+SELECT big.id, a.id FROM big LEFT JOIN a ON a.id = big.k
+
+-- Subqueries
+SELECT id FROM a WHERE k IN (SELECT n FROM c)
+SELECT id, k IN (SELECT n FROM b), k NOT IN (SELECT id FROM c), k IN (SELECT k FROM nothing) FROM a
+SELECT id FROM a WHERE k NOT IN (SELECT n FROM b)
+SELECT id FROM a WHERE m IN (SELECT k FROM c) OR d IN (SELECT m FROM c)
+SELECT id, (k, n) IN (SELECT k, n FROM c), (k, s) NOT IN (SELECT n, s FROM c) FROM a <=> SELECT id, (SELECT CASE WHEN BOOL_OR(a.k = c.k AND a.n = c.n) THEN TRUE WHEN COUNT(a.k = c.k AND a.n = c.n) = COUNT(*) THEN FALSE END FROM c), (SELECT CASE WHEN BOOL_OR(a.k = c.n AND a.s = c.s) THEN FALSE WHEN COUNT(a.k = c.n AND a.s = c.s) = COUNT(*) THEN TRUE END FROM c) FROM a
+SELECT id, n > ALL (SELECT n FROM c WHERE c.k = a.k), n <= ANY (SELECT n FROM b WHERE b.k = a.k) FROM a
+SELECT id, n <> ANY (SELECT n FROM b WHERE b.k = a.k), n = ALL (SELECT n FROM c WHERE c.k = a.k) FROM a
+SELECT id, n = ANY (SELECT n FROM b WHERE b.k = a.k), n <> ALL (SELECT n FROM b WHERE b.k = a.k) FROM a
+SELECT id FROM a WHERE n >= ALL (1, 2, 3) <=> SELECT id FROM a WHERE n >= 3
+SELECT id FROM a WHERE EXISTS (SELECT * FROM b WHERE b.k = a.k AND b.n > a.n)
+SELECT id FROM a WHERE NOT EXISTS (SELECT * FROM b WHERE b.n = a.n OR b.k = a.id)
+SELECT id FROM a WHERE EXISTS (SELECT COUNT(*) FROM nothing WHERE nothing.k = a.k)
+SELECT id, (SELECT COUNT(*) FROM b WHERE b.k = a.k), (SELECT MAX(b.s) FROM b WHERE b.n < a.n) FROM a
+SELECT id, (SELECT s FROM c WHERE c.id = a.k), (SELECT a.n + 1) FROM a
+SELECT id, (SELECT b.id FROM b WHERE b.k = a.k ORDER BY b.n DESC, b.id LIMIT 1) FROM a
+SELECT id, CASE WHEN id < 0 THEN (SELECT id FROM b) ELSE 1 END FROM a
+SELECT id FROM a WHERE d > (SELECT AVG(d) FROM a x WHERE x.f = a.f)
+SELECT id FROM a WHERE EXISTS (SELECT 1 FROM b WHERE b.k = a.k AND EXISTS (SELECT 1 FROM c WHERE c.n = b.n AND c.id < a.id))
+SELECT id, (SELECT SUM((SELECT COUNT(*) FROM c WHERE c.k = a.k OR c.n = b.n)) FROM b WHERE b.id < a.id) FROM a
+SELECT id FROM a WHERE n IN (SELECT b.n FROM b JOIN c ON b.k = c.k AND c.id < a.id)
+SELECT a.id, b.id FROM a JOIN b ON a.k = b.k WHERE EXISTS (SELECT 1 FROM c WHERE c.n = a.n OR c.n = b.n)
+SELECT a.id, b.id FROM a LEFT JOIN b ON a.k = b.k AND b.n = (SELECT MAX(x.n) FROM b x WHERE x.k = a.k)
+SELECT a.id, b.id FROM a JOIN b ON a.k = b.k AND EXISTS (SELECT 1 FROM c WHERE c.n = b.n AND c.id < a.id)
+SELECT a.id, b.id, c.id FROM a, b JOIN c ON b.k = c.k AND b.n IN (SELECT x.n FROM a x WHERE x.k = c.k) WHERE a.id = b.id
+SELECT k, COUNT(*) FROM a GROUP BY k HAVING COUNT(*) > (SELECT COUNT(*) FROM c WHERE c.k = a.k)
+SELECT s, (SELECT COUNT(*) FROM b WHERE b.s = a.s), SUM(n) FROM a GROUP BY s
+SELECT n, s FROM a GROUP BY s, n HAVING EXISTS (SELECT 1 FROM b WHERE b.s = a.s AND b.n = a.n)
+SELECT n, k, (SELECT COUNT(*) FROM b WHERE b.n > a.k AND b.k > a.n), (SELECT MIN(id) FROM c WHERE c.k = a.k) FROM a GROUP BY n, k
+SELECT COUNT(*), n FROM a GROUP BY n HAVING EXISTS (SELECT 1 FROM b WHERE b.k = a.n) AND NOT EXISTS (SELECT 1 FROM c WHERE c.n = a.n)
+SELECT n, (SELECT MAX(id) FROM b WHERE b.k = a.k) FROM a GROUP BY n, k HAVING COUNT(*) <= (SELECT COUNT(*) FROM c WHERE c.n <= a.n AND c.k >= a.k)
+SELECT y, x FROM (SELECT k AS x, id AS y FROM a) t GROUP BY y, x HAVING EXISTS (SELECT 1 FROM b WHERE b.k = t.x AND b.id < t.y)
+SELECT b.k FROM a JOIN b ON a.n = b.n GROUP BY b.k, a.k HAVING MAX(a.id) > (SELECT MIN(id) FROM c WHERE c.k = b.k OR c.n = a.k)
+SELECT * FROM (SELECT n AS x, COUNT(*) AS y FROM a GROUP BY n) t WHERE EXISTS (SELECT 1 FROM b WHERE b.n = t.y AND b.k > t.x)
+SELECT id FROM a WHERE EXISTS (SELECT 1 FROM b WHERE k = a.k GROUP BY n, k HAVING EXISTS (SELECT 1 FROM c WHERE c.k = b.k AND c.n <= b.n AND c.id < a.id))
+SELECT n FROM a GROUP BY n ORDER BY (SELECT COUNT(*) FROM b WHERE b.n = a.n OR b.k = a.n), n
+SELECT SUM((SELECT COUNT(*) FROM b WHERE b.k = a.k)) FROM a
+SELECT id FROM a ORDER BY (SELECT COUNT(*) FROM b WHERE b.k = a.k), id LIMIT 5
+SELECT DISTINCT (SELECT COUNT(*) FROM b WHERE b.k = a.k) FROM a
+SELECT id, (SELECT COUNT(*) FROM b WHERE b.k = a.k), RANK() OVER (ORDER BY n) FROM a
+SELECT * FROM (SELECT id, (SELECT MAX(n) FROM b WHERE b.k = a.k) AS top FROM a) t WHERE top > 2
+SELECT id FROM big x WHERE n > (SELECT AVG(n) FROM big y WHERE y.k = x.k)
+SELECT id FROM a WHERE k IN (SELECT k FROM b WHERE b.n = a.n UNION SELECT n FROM c)
+SELECT id, ARRAY(SELECT b.id FROM b WHERE b.k = a.k ORDER BY b.id DESC) FROM a
+SELECT a.id, x.n FROM a, LATERAL (SELECT n FROM b WHERE b.k = a.k) x WHERE a.f <=> SELECT a.id, b.n FROM a JOIN b ON b.k = a.k WHERE a.f
+SELECT a.id, x.id FROM a LEFT JOIN LATERAL (SELECT id FROM b WHERE b.k = a.k ORDER BY id LIMIT 1) x ON TRUE <=> SELECT id, (SELECT MIN(id) FROM b WHERE b.k = a.k) FROM a
+SELECT id, v FROM a, UNNEST(ARRAY[k, k + 1]) AS u(v) <=> SELECT id, k FROM a UNION ALL SELECT id, k + 1 FROM a
+
+-- WITH, DISTINCT and set operations
+WITH t AS (SELECT k, SUM(n) AS total FROM a GROUP BY k) SELECT x.k, y.k FROM t x, t y WHERE x.total = y.total
+WITH t AS (SELECT k, (SELECT COUNT(*) FROM b WHERE b.k = a.k) AS c FROM a) SELECT * FROM t WHERE c = (SELECT MAX(c) FROM t y WHERE y.k <= t.k)
+WITH RECURSIVE r(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM r WHERE i < 20) SELECT * FROM r
+WITH RECURSIVE r(i, path) AS (SELECT id, CAST(id AS VARCHAR) FROM c UNION ALL SELECT a.id, path || '/' || CAST(a.id AS VARCHAR) FROM r JOIN a ON a.k = r.i AND a.id > r.i) SELECT * FROM r
+SELECT DISTINCT s, f FROM a
+SELECT k FROM a UNION SELECT m FROM b
+SELECT s FROM a UNION ALL SELECT 'longer than the column' UNION ALL SELECT NULL
+SELECT k, f FROM a INTERSECT SELECT n, f FROM b
+SELECT k FROM a EXCEPT SELECT k FROM c EXCEPT SELECT 3
+SELECT k FROM a EXCEPT ALL SELECT k FROM b <=> SELECT k FROM (SELECT k, ROW_NUMBER() OVER (PARTITION BY k) r FROM a EXCEPT SELECT k, ROW_NUMBER() OVER (PARTITION BY k) FROM b)
+SELECT k FROM a INTERSECT ALL SELECT k FROM b <=> SELECT k FROM (SELECT k, ROW_NUMBER() OVER (PARTITION BY k) r FROM a INTERSECT SELECT k, ROW_NUMBER() OVER (PARTITION BY k) FROM b)
+SELECT COUNT(*) FROM (SELECT k, s FROM a UNION SELECT k, s FROM b) t WHERE k > 2
+SELECT * FROM (VALUES (1, 'a'), (2.5, 'bcd'), (NULL, NULL), (1 + 1, 'e')) t(x, y)
+
+-- Aggregates
+SELECT COUNT(*), COUNT(k), SUM(k), SUM(d), SUM(m), AVG(n), AVG(d), MIN(s), MAX(ts), MIN(dt), MAX(f) FROM a
+SELECT COUNT(*), COUNT(k), SUM(k), SUM(d), AVG(m), MIN(s), STDDEV_POP(d) FROM nothing
+SELECT k, COUNT(*) FROM nothing GROUP BY k
+SELECT 1 FROM a HAVING COUNT(*) > 1
+SELECT k, f, COUNT(*), SUM(n), ROUND(AVG(m), 4) FROM b GROUP BY f, k
+SELECT MOD(k, 3), COUNT(DISTINCT n), SUM(DISTINCT n), AVG(DISTINCT d), COUNT(DISTINCT s) FROM b GROUP BY MOD(k, 3)
+SELECT k, COUNT(*) FILTER (WHERE f), SUM(n) FILTER (WHERE d > 0) FROM b GROUP BY k HAVING k > 1 AND MAX(n) > 0
+SELECT f, VAR_POP(n), VAR_SAMP(d), STDDEV_POP(d), STDDEV_SAMP(n), COVAR_POP(d, n), COVAR_SAMP(d, n) FROM b GROUP BY f
+SELECT REGR_COUNT(d, n), REGR_SXX(d, n), REGR_SYY(d, n) FROM b
+SELECT k, BOOL_AND(f), BOOL_OR(f), EVERY(n > 0), BIT_AND(n), BIT_OR(n) FROM b GROUP BY k
+SELECT k, LISTAGG(s, '|') WITHIN GROUP (ORDER BY n DESC, id), ARRAY_AGG(n ORDER BY id) FROM b GROUP BY k
+SELECT f, PERCENTILE_CONT(0.3) WITHIN GROUP (ORDER BY d), PERCENTILE_DISC(0.5) WITHIN GROUP (ORDER BY n DESC) FROM b GROUP BY f
+SELECT k, ARG_MAX(s, id), ARG_MIN(n, id) FROM b GROUP BY k <=> SELECT DISTINCT k, FIRST_VALUE(s) OVER (PARTITION BY k ORDER BY id DESC), FIRST_VALUE(n) OVER (PARTITION BY k ORDER BY id) FROM b
+SELECT k, f, GROUPING(k, f), SUM(n) FROM a GROUP BY ROLLUP (k, f) <=> SELECT k, f, 0, SUM(n) FROM a GROUP BY k, f UNION ALL SELECT k, NULL, 1, SUM(n) FROM a GROUP BY k UNION ALL SELECT NULL, NULL, 3, SUM(n) FROM a
+SELECT id, s, COUNT(*) FROM c GROUP BY GROUPING SETS (s, id) HAVING id IS NULL <=> SELECT NULL, s, COUNT(*) FROM c GROUP BY s
+SELECT k, COUNT(*) FROM nothing GROUP BY CUBE (k) <=> SELECT NULL, 0
+SELECT k, COUNT(*), SUM(d), MAX(s) FROM big GROUP BY k
+
+-- OVER
+SELECT id, ROW_NUMBER() OVER (ORDER BY k, id), RANK() OVER (PARTITION BY f ORDER BY n DESC), DENSE_RANK() OVER (ORDER BY s NULLS FIRST) FROM b
+SELECT id, PERCENT_RANK() OVER (PARTITION BY k ORDER BY n), CUME_DIST() OVER (ORDER BY n), NTILE(7) OVER (PARTITION BY f ORDER BY id) FROM b
+SELECT id, LAG(n) OVER w, LEAD(s, 2) OVER w, LAG(n, 3, -1) OVER w, LAG(n, 0) OVER w FROM b WINDOW w AS (PARTITION BY f ORDER BY id)
+SELECT id, LAG(n) IGNORE NULLS OVER w, LEAD(n, 2) IGNORE NULLS OVER w, LAST_VALUE(n) IGNORE NULLS OVER w FROM b WINDOW w AS (ORDER BY id)
+SELECT id, FIRST_VALUE(n) OVER w, LAST_VALUE(s) OVER w, NTH_VALUE(id, 2) OVER w FROM b WINDOW w AS (PARTITION BY f ORDER BY id ROWS BETWEEN 2 PRECEDING AND 1 FOLLOWING)
+SELECT id, SUM(n) OVER (), COUNT(*) OVER (PARTITION BY k), AVG(n) OVER (ORDER BY k), MAX(s) OVER (PARTITION BY f ORDER BY id), SUM(k) OVER (ORDER BY id) FROM b
+SELECT id, SUM(d) OVER (ORDER BY id ROWS 3 PRECEDING), SUM(id) OVER (ORDER BY id ROWS BETWEEN 3 PRECEDING AND 2 PRECEDING), MIN(id) OVER (ORDER BY id ROWS BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING) FROM b
+SELECT id, AVG(id) OVER (ORDER BY id ROWS BETWEEN 3 PRECEDING AND 1 PRECEDING), STDDEV_SAMP(n) OVER (PARTITION BY k) FROM b
+SELECT id, COUNT(*) OVER (ORDER BY n RANGE BETWEEN 2 PRECEDING AND 1 FOLLOWING), SUM(id) OVER (ORDER BY d DESC RANGE BETWEEN 1.5 PRECEDING AND CURRENT ROW) FROM b
+SELECT id, COUNT(*) OVER (ORDER BY ts RANGE INTERVAL '12' HOUR PRECEDING), COUNT(*) OVER (ORDER BY dt RANGE BETWEEN CURRENT ROW AND INTERVAL '9' DAY FOLLOWING) FROM b
+SELECT id, SUM(id) OVER (ORDER BY n RANGE BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING EXCLUDE GROUP), COUNT(*) OVER (ORDER BY n RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW EXCLUDE TIES) FROM b
+SELECT k, SUM(n), RANK() OVER (ORDER BY SUM(n)), SUM(SUM(n)) OVER () FROM b GROUP BY k
+SELECT * FROM (SELECT id, k, ROW_NUMBER() OVER (PARTITION BY k ORDER BY n, id) AS r FROM b) t WHERE r <= 2 AND id > 5
+SELECT id, COUNT(DISTINCT n) OVER (PARTITION BY f) FROM b
+SELECT id FROM b QUALIFY RANK() OVER (PARTITION BY k ORDER BY n) = 1
+SELECT id, SUM(n) OVER (ORDER BY id) FROM nothing
+
+-- ORDER BY and LIMIT
+SELECT id, s FROM b ORDER BY s, id
+SELECT id FROM b ORDER BY d DESC, m NULLS FIRST, f DESC NULLS LAST, id
+SELECT id FROM big ORDER BY ts DESC, id LIMIT 10 OFFSET 5
+SELECT id FROM b ORDER BY n * -1, 1 OFFSET 35 ROWS
+SELECT id FROM b ORDER BY id LIMIT 0
+SELECT id FROM b ORDER BY id LIMIT 5 OFFSET 100
+SELECT * FROM (SELECT id, n FROM b ORDER BY id DESC LIMIT 10) t WHERE n > 0
+SELECT k FROM a UNION SELECT n FROM b ORDER BY 1 DESC LIMIT 4
+SELECT k, COUNT(*) AS c FROM b GROUP BY k ORDER BY c DESC, k FETCH FIRST 3 ROWS ONLY
