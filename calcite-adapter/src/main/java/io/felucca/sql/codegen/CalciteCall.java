@@ -55,24 +55,29 @@ record CalciteCall(String name, GeneratedCode<BoxedFunction> code, List<Type> pa
         if (node instanceof RexCall call && call.getOperator() instanceof SqlStringContextVariable) {
             throw unsupported(name, null);
         }
-        try {
-            String source = source(builder, withInputs(builder, node, arguments), arguments);
-            return new CalciteCall(
-                    name,
-                    new GeneratedCode<>(BoxedFunction.class, source, List.of()).compiled(),
-                    arguments.stream().map(Translator::type).toList(),
-                    result);
-        } catch (RuntimeException | AssertionError e) {
-            // Calcite says in many ways that it has no code for a call, and sometimes writes code that is not Java.
-            throw unsupported(name, e);
+        Throwable failure = null;
+        // Many functions exist only for an int, where SQL allows any whole number.
+        for (boolean narrowed : new boolean[] {false, true}) {
+            arguments.clear();
+            try {
+                String source = source(builder, withInputs(builder, node, arguments, narrowed), arguments);
+                return new CalciteCall(
+                        name,
+                        new GeneratedCode<>(BoxedFunction.class, source, List.of()).compiled(),
+                        arguments.stream().map(Translator::type).toList(),
+                        result);
+            } catch (RuntimeException | AssertionError e) {
+                // Calcite says in many ways that it has no code for a call, and sometimes writes code that is not Java.
+                failure = e;
+            }
         }
+        throw unsupported(name, failure);
     }
 
     @Override
     public BoxedFunction instantiate(Bindings bindings) {
         BoxedFunction function = code.instantiate(bindings);
         return arguments -> {
-            checkSize(arguments, bindings.environment().maxValueBytes());
             @Nullable Object[] converted = new Object[arguments.length];
             for (int i = 0; i < converted.length; i++) {
                 converted[i] = CalciteValues.toCalcite(arguments[i], parameters.get(i));
@@ -85,30 +90,9 @@ record CalciteCall(String name, GeneratedCode<BoxedFunction> code, List<Type> pa
         };
     }
 
-    /** Refuses a result that would be too large before it is built, for the functions that are told its size. */
-    private void checkSize(@Nullable Object[] arguments, long limit) {
-        double size = switch (name) {
-            case "SPACE" -> number(arguments[0]);
-            case "LPAD", "RPAD" -> number(arguments[1]);
-            case "REPEAT" -> arguments[0] instanceof String text ? text.length() * number(arguments[1]) : 0;
-            default -> 0;
-        };
-        if (size > (double) limit) {
-            throw new FeluccaException(
-                    SqlState.OVER_LIMIT,
-                    name + " would make a value of " + (long) size + " characters, over max_value_size (" + limit
-                            + " bytes)");
-        }
-    }
-
-    private static double number(@Nullable Object value) {
-        return value instanceof Number number ? number.doubleValue() : 0;
-    }
-
-    private static RexNode withInputs(RexBuilder builder, RexNode node, List<RexNode> arguments) {
-        if (node instanceof RexFieldAccess access) {
+    private static RexNode withInputs(RexBuilder builder, RexNode node, List<RexNode> arguments, boolean narrowed) { if (node instanceof RexFieldAccess access) {
             return builder.makeFieldAccess(
-                    withInputs(builder, access.getReferenceExpr(), arguments),
+                    withInputs(builder, access.getReferenceExpr(), arguments, narrowed),
                     access.getField().getIndex());
         }
         if (!(node instanceof RexCall call)) {
@@ -117,10 +101,10 @@ record CalciteCall(String name, GeneratedCode<BoxedFunction> code, List<Type> pa
         List<RexNode> operands = new ArrayList<>();
         for (RexNode operand : call.getOperands()) {
             if (isBorder(operand) && !SqlTypeUtil.isNull(operand.getType())) {
-                operands.add(new RexInputRef(arguments.size(), operand.getType()));
-                arguments.add(operand);
+                RexNode argument = narrowed && Translator.type(operand).equals(Type.BIGINT) ? builder.makeAbstractCast(Types.toCalcite(Type.INTEGER, true), operand, false) : operand;
+operands.add(new RexInputRef(arguments.size(), argument.getType())); arguments.add(argument);
             } else {
-                operands.add(withInputs(builder, operand, arguments));
+                operands.add(withInputs(builder, operand, arguments, narrowed));
             }
         }
         return call.clone(call.getType(), operands);

@@ -1,5 +1,6 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.sql.scalar.TextGrowth;
 import io.felucca.api.Type;
 import io.felucca.sql.scalar.Datetimes;
 import io.felucca.sql.scalar.Decimals;
@@ -32,7 +33,7 @@ final class ClassSource {
             Doubles.class,
             Integers.class,
             LikeMatcher.class,
-            Strings.class,
+            Strings.class, TextGrowth.class,
             Ordering.class,
             Timestamps.class,
             BigDecimal.class,

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Expressions {
     private Expressions() {}
 
-    /** A filter and a projection. The condition's conjuncts are tested in order, up to the first that is not TRUE. */
+    /** A filter and a projection. A conjunct that can fail is tested only if all those before it are TRUE. */
     public static GeneratedCode<Calculation> calculation(
             RexBuilder builder, RelDataType input, @Nullable RexNode condition, List<RexNode> projects) {
         Normalizer normalizer = new Normalizer(builder);
@@ -75,6 +75,19 @@ public final class Expressions {
             return List.of();
         }
         RexNode normal = condition.accept(normalizer);
-        return normal.isA(SqlKind.AND) ? ((RexCall) normal).getOperands() : List.of(normal);
-    }
+        if (!normal.isA(SqlKind.AND)) { return List.of(normal); }
+ // Simple tests go first: they may spare a row a costly call, and cannot fail on a row that it would have stopped.
+ return ((RexCall) normal).getOperands().stream().sorted(Comparator.comparing(conjunct -> !isSimple(conjunct))).toList(); }
+
+private static boolean isSimple(RexNode node) {
+ if (!(node instanceof RexCall call)) { return node instanceof RexInputRef || node instanceof RexLiteral || node instanceof RexDynamicParam; }
+ List<RexNode> operands = call.getOperands();
+ if (!operands.stream().allMatch(operand -> CalciteCall.isBorder(operand) && isSimple(operand))) { return false; }
+ boolean numbers = operands.stream().allMatch(operand -> SqlTypeUtil.isNumeric(operand.getType()));
+ return switch (call.getKind()) {
+   case AND, OR, NOT, IS_NULL, IS_NOT_NULL -> true;
+   case CAST -> Widening.strip(call) != call || (numbers && Translator.type(call).equals(Type.DOUBLE));
+   default -> (call.isA(SqlKind.BINARY_COMPARISON) || call.getOperator().equals(Normalizer.IN_SET))
+       && (numbers || operands.stream().map(operand -> Translator.type(operand).kind()).distinct().count() == 1);
+ }; }
 }

@@ -70,7 +70,7 @@ record Functions(Translator translator) {
         return Optional.of(apply(form, operands));
     }
 
-    private static @Nullable Form form(String name, int arity) {
+    private @Nullable Form form(String name, int arity) {
         Type text = Type.VARCHAR;
         Type whole = Type.BIGINT;
         return switch (name) {
@@ -80,9 +80,14 @@ record Functions(Translator translator) {
             case "RADIANS" -> maths("Math.toRadians(%s)", 1);
             case "LN" -> maths("Doubles.ln(%s)", 1);
             case "LOG10" -> maths("Doubles.log10(%s)", 1);
-            case "POWER", "POW" -> maths("Doubles.power(%s, %s)", 2);
+            case "LOG2" -> maths("Doubles.log(2.0, %s)", 1);
+case "LOG" -> maths("Doubles.log(%s, %s)", 2);
+case "POWER", "POW" -> maths("Doubles.power(%s, %s)", 2);
             case "ATAN2" -> maths("Doubles.atan2(%s, %s)", 2);
-            case "||" -> new Form("%s.concat(%s)", text, List.of(text, text));
+            case "||" -> growing("concat", text, text);
+case "REPEAT" -> growing("repeat", text, whole);
+case "LPAD", "RPAD" -> arity == 2 ? growing(name.equals("LPAD") ? "padLeft" : "padRight", text, whole) : growing(name.equals("LPAD") ? "padLeft" : "padRight", text, whole, text);
+case "OVERLAY" -> arity == 3 ? new Form("Strings.overlay(%1$s, %2$s, %3$s, Strings.length(%2$s))", text, List.of(text, text, whole)) : new Form("Strings.overlay(%s, %s, %s, %s)", text, List.of(text, text, whole, whole));
             case "UPPER" -> new Form("Strings.upper(%s)", text, List.of(text));
             case "LOWER" -> new Form("Strings.lower(%s)", text, List.of(text));
             case "CHAR_LENGTH", "CHARACTER_LENGTH", "LENGTH" ->
@@ -93,13 +98,20 @@ record Functions(Translator translator) {
                         : new Form("Strings.substring(%s, %s, %s)", text, List.of(text, whole, whole));
             case "LEFT" -> new Form("Strings.left(%s, %s)", text, List.of(text, whole));
             case "RIGHT" -> new Form("Strings.right(%s, %s)", text, List.of(text, whole));
-            case "POSITION" -> new Form("Strings.position(%s, %s)", Type.INTEGER, List.of(text, text));
-            case "REPLACE" -> new Form("Strings.replace(%s, %s, %s)", text, List.of(text, text, text));
+            case "POSITION" -> arity == 2 ? new Form("Strings.position(%s, %s, 1L)", Type.INTEGER, List.of(text, text)) : new Form("Strings.position(%s, %s, %s)", Type.INTEGER, List.of(text, text, whole));
+            case "REPLACE" -> growing("replace", text, text, text);
             default -> null;
         };
     }
 
-    private static Form maths(String template, int arity) {
+    /** A method of {@link TextGrowth}. */
+private Form growing(String method, Type... parameters) {
+  String growth = translator.owner().finalField("TextGrowth", "growth", "new TextGrowth(bindings.environment().maxValueBytes())");
+  String arguments = String.join(", ", Collections.nCopies(parameters.length, "%s"));
+  return new Form(growth + "." + method + "(" + arguments + ")", Type.VARCHAR, List.of(parameters));
+}
+
+private static Form maths(String template, int arity) {
         return new Form(template, Type.DOUBLE, Collections.nCopies(arity, Type.DOUBLE));
     }
 

@@ -1,5 +1,6 @@
 package io.felucca.sql.codegen;
 
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import io.felucca.api.Column;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
@@ -81,7 +82,7 @@ final class Translator {
 
     /** Evaluates an expression and converts it to a type. */
     Value value(RexNode node, Type type) {
-        if (RexUtil.isNullLiteral(node, true)) {
+        if (RexUtil.isNullLiteral(node, true) || SqlTypeUtil.isNull(node.getType())) {
             return method.variable("nothing", type);
         }
         Optional<Object> folded = Literals.fold(node, type);

@@ -138,13 +138,11 @@ final class RelPlanner {
         } else if (rel instanceof Spool spool) {
             return whole(spool.getInput(), rel.getRowType());
         }
-        String name = rel instanceof Sample
-                ? "TABLESAMPLE"
-                : rel instanceof Match
-                        ? "MATCH_RECOGNIZE"
-                        : rel instanceof TableFunctionScan
-                                ? "a table function"
-                                : rel.getRelTypeName().replace("Logical", "").toUpperCase(Locale.ROOT);
+        String name = switch (rel.getRelTypeName()) {
+            case "LogicalAsofJoin" -> "ASOF JOIN";
+            case "Collect" -> "MULTISET";
+            default -> rel.getRelTypeName().replace("Logical", "").toUpperCase(Locale.ROOT);
+        };
         throw new FeluccaException(SqlState.UNSUPPORTED, name + " is not supported in a finite query");
     }
 

@@ -114,7 +114,7 @@ record WindowFunction(
         return null;
     }
 
-    /** A frame that contains the one before it only adds its new rows; any other is computed afresh. */
+    /** Moves one state from frame to frame, and starts afresh where the function cannot take a row back. */
     private void aggregate(AggregateFunction function, Partition partition, Column out, Run.Allowance memory) {
         boolean backwards = partition.framesReachEnd() && function.isCommutative();
         Run.Allowance scratch = partition.run().run().allowance();
@@ -128,7 +128,9 @@ record WindowFunction(
             int start = partition.frameStart(at);
             int end = Math.max(start, partition.frameEnd(at));
             boolean changed = start != from || end != to;
-            if (state == null || partition.excludesAny() || start > from || end < to || (start < from && !backwards)) {
+            while (state != null && !partition.excludesAny() && from < Math.min(start, to)) {
+  state = state.removeOldest(partition.values(from++, arguments)) ? state : null; }
+if (state == null || partition.excludesAny() || start > from || end < to || (start < from && !backwards)) {
                 scratch.release();
                 state = function.start(scratch::take);
                 from = start;

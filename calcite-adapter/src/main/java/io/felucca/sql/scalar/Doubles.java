@@ -9,7 +9,7 @@ import java.math.RoundingMode;
 
 /** Floating-point arithmetic. NaN equals NaN and is above every other number, and there is one zero. */
 public final class Doubles {
-    /** Below this, adding one half to a double is exact or rounds harmlessly. */
+    /** From here on, every double is a whole number. */
     private static final double WHOLE_FROM = 0x1p52;
 
     private Doubles() {}
@@ -19,7 +19,7 @@ public final class Doubles {
     }
 
     public static boolean less(double a, double b) {
-        return a < b || (Double.isNaN(b) && !Double.isNaN(a));
+        return !(a >= b) && !Double.isNaN(a);
     }
 
     public static double divide(double a, double b) {
@@ -71,7 +71,10 @@ public final class Doubles {
         return Math.log10(positive("LOG10", a));
     }
 
-    public static double atan2(double y, double x) {
+    public static double log(double base, double a) {
+ return base == 10 ? log10(a) : divide(Math.log(positive("LOG", a)), Math.log(positive("LOG", base))); }
+
+public static double atan2(double y, double x) {
         return Math.atan2(y + 0.0, x + 0.0);
     }
 

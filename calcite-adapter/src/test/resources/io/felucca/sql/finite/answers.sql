@@ -40,6 +40,8 @@ SIN(0), COS(0), TAN(0), ASIN(0), ACOS(1), ATAN(0), ATAN2(0, 1), DEGREES(PI()), R
 SINH(0), COSH(0), TANH(0), IS_NAN(SQRT(-1)), IS_INF(1e308 * 10), BITAND(6, 3), BITOR(6, 3), BITXOR(6, 3) => 0.0, 1.0, 0.0, true, true, 2, 7, 5
 RAND() BETWEEN 0 AND 1, RAND() = RAND(), RAND_INTEGER(1), RANDOM() < 1 => true, false, 0, true
 COUNT(DISTINCT RAND(7)) FROM (VALUES 1, 2, 3) => 3
+LOG(10, 1000) => 3.0
+LOG2(0) => !22003
 LN(0) => !22003 LN needs a positive number
 GREATEST(1, 2.5), LEAST('b', 'a'), NULLIF(1, 1), NVL(NULL, 2), IFNULL(NULL, 'x'), NVL2(NULL, 1, 2) => 2.5, 'a', NULL, 2, 'x', 2
 
@@ -61,7 +63,12 @@ JSON_OBJECT('a': 1), JSON_ARRAY(1, 'x'), JSON_VALUE('{"a": 3}', '$.a' RETURNING 
 REGEXP_LIKE('a', '(') => !22000 REGEXP_LIKE('a', '(') failed
 SUBSTRING('abc' FROM 1 FOR -1) => !22000 SUBSTRING needs a length of 0 or more
 'a' LIKE 'a!' ESCAPE '!' => !22000 the LIKE pattern 'a!' ends with its escape character
-REPEAT('ab', 2000000000) => !54000
+LPAD('😀', 3, 'xy'), RPAD('abc', 2), LPAD('a', 4, 'xy'), OVERLAY('😀b' PLACING 'x' FROM 2), STRPOS('😀b', 'b'), REPEAT('a', -1) => 'xy😀', 'ab', 'xyxa', '😀x', 2, ''
+CHR(CAST(65 AS BIGINT)), ABS(NULL), ROUND(NULL), NULL || 'a', NULL LIKE 'a', SUM(NULL) => 'A', NULL, NULL, NULL, NULL, NULL
+REPEAT('ab', 2000000000) => !54000 REPEAT would make text of 4000000000 characters
+LPAD('a', 2000000000) => !54000
+REPEAT('a', 1000000) || REPEAT('a', 1000000) => !54000
+REPLACE(REPEAT('a', 100000), 'a', REPEAT('b', 100000)) => !54000
 
 -- Time
 TIMESTAMP '2024-01-31 10:00:00' + INTERVAL '1' MONTH, DATE '2024-03-01' - INTERVAL '1' DAY, TIME '23:30:00' + INTERVAL '1' HOUR => 2024-02-29 10:00:00, 2024-02-29, 00:30:00

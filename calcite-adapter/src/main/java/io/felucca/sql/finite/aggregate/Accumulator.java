@@ -7,7 +7,10 @@ public interface Accumulator {
     /** Takes one row's arguments, in an array that it may keep. */
     void add(@Nullable Object[] arguments);
 
-    /** The result so far. More rows may follow. */
+    /** Takes back the oldest row, if that is cheap. After false, the state is of no more use. */
+default boolean removeOldest(@Nullable Object[] arguments) { return false; }
+
+/** The result so far. More rows may follow. */
     @Nullable
     Object result();
 }

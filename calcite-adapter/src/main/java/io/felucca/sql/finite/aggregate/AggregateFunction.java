@@ -114,8 +114,6 @@ public final class AggregateFunction {
                 memory.accept(LARGE_STATE_BYTES);
                 return new Sums.Floating(goal);
             };
-        } else if (!argument.isInteger() && argument.kind() != Type.Kind.DECIMAL && !Sums.isInterval(argument)) {
-            throw unsupported(name + " of " + argument);
         }
         return memory -> new Sums.Exact(goal, result);
     }
@@ -137,11 +135,7 @@ public final class AggregateFunction {
 
         @Override
         public void add(@Nullable Object[] arguments) {
-            for (int i = 0; i < required; i++) {
-                if (arguments[i] == null) {
-                    return;
-                }
-            }
+            if (isLeftOut(arguments)) { return; }
             if (seen != null) {
                 List<@Nullable Object> key = Arrays.asList(Arrays.copyOf(arguments, arity));
                 if (!seen.add(key)) {
@@ -149,8 +143,11 @@ public final class AggregateFunction {
                 }
                 memory.accept(STATE_BYTES + Footprint.of(key));
             }
-            inner.add(arguments);
-        }
+            inner.add(arguments); }
+
+@Override public boolean removeOldest(@Nullable Object[] arguments) { return isLeftOut(arguments) || (!distinct && inner.removeOldest(arguments)); }
+
+private boolean isLeftOut(@Nullable Object[] arguments) { for (int i = 0; i < required; i++) { if (arguments[i] == null) { return true; } } return false; }
 
         @Override
         public @Nullable Object result() {

@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.Arrays;
+import java.util.function.BinaryOperator;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -57,17 +58,12 @@ final class Moments implements Accumulator {
 
     @Override
     public void add(@Nullable Object[] arguments) {
-        count++;
-        BigDecimal y = finite(arguments[0]);
-        sumY = sumY.add(y);
-        sumYy = sumYy.add(y.multiply(y));
-        if (paired) {
-            BigDecimal x = finite(arguments[1]);
-            sumX = sumX.add(x);
-            sumXx = sumXx.add(x.multiply(x));
-            sumXy = sumXy.add(x.multiply(y));
-        }
-    }
+        count++; change(arguments, BigDecimal::add); }
+
+@Override public boolean removeOldest(@Nullable Object[] arguments) { count--; change(arguments, BigDecimal::subtract); return !notFinite; }
+
+private void change(@Nullable Object[] arguments, BinaryOperator<BigDecimal> by) {
+ BigDecimal y = finite(arguments[0]); sumY = by.apply(sumY, y); sumYy = by.apply(sumYy, y.multiply(y)); if (paired) { BigDecimal x = finite(arguments[1]); sumX = by.apply(sumX, x); sumXx = by.apply(sumXx, x.multiply(x)); sumXy = by.apply(sumXy, x.multiply(y)); } }
 
     private BigDecimal finite(@Nullable Object number) {
         if (number instanceof Double real && !Double.isFinite(real)) {

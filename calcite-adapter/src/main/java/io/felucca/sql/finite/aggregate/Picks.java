@@ -39,10 +39,9 @@ final class Picks {
             }
         }
 
-        @Override
-        public @Nullable Object result() {
-            return picked;
-        }
+        @Override public boolean removeOldest(@Nullable Object[] arguments) { return !Objects.equals(arguments[key], best); }
+
+@Override public @Nullable Object result() { return picked; }
     }
 
     static final class First implements Accumulator {
