@@ -90,7 +90,8 @@ record CalciteCall(String name, GeneratedCode<BoxedFunction> code, List<Type> pa
         };
     }
 
-    private static RexNode withInputs(RexBuilder builder, RexNode node, List<RexNode> arguments, boolean narrowed) { if (node instanceof RexFieldAccess access) {
+    private static RexNode withInputs(RexBuilder builder, RexNode node, List<RexNode> arguments, boolean narrowed) {
+        if (node instanceof RexFieldAccess access) {
             return builder.makeFieldAccess(
                     withInputs(builder, access.getReferenceExpr(), arguments, narrowed),
                     access.getField().getIndex());
@@ -101,8 +102,11 @@ record CalciteCall(String name, GeneratedCode<BoxedFunction> code, List<Type> pa
         List<RexNode> operands = new ArrayList<>();
         for (RexNode operand : call.getOperands()) {
             if (isBorder(operand) && !SqlTypeUtil.isNull(operand.getType())) {
-                RexNode argument = narrowed && Translator.type(operand).equals(Type.BIGINT) ? builder.makeAbstractCast(Types.toCalcite(Type.INTEGER, true), operand, false) : operand;
-operands.add(new RexInputRef(arguments.size(), argument.getType())); arguments.add(argument);
+                RexNode argument = narrowed && Translator.type(operand).equals(Type.BIGINT)
+                        ? builder.makeAbstractCast(Types.toCalcite(Type.INTEGER, true), operand, false)
+                        : operand;
+                operands.add(new RexInputRef(arguments.size(), argument.getType()));
+                arguments.add(argument);
             } else {
                 operands.add(withInputs(builder, operand, arguments, narrowed));
             }

@@ -20,7 +20,10 @@ final class CallFailures {
             call.add(Texts.quote(argument));
         }
         String message = failure.getMessage();
-        boolean readable = message != null && !message.isBlank() && !message.contains("java.") && !(failure instanceof NullPointerException);
+        boolean readable = message != null
+                && !message.isBlank()
+                && !message.contains("java.")
+                && !(failure instanceof NullPointerException);
         String cause = readable
                 ? Objects.requireNonNull(message).lines().findFirst().orElseThrow()
                 : "it cannot be computed for these arguments";

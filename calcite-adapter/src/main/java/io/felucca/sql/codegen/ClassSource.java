@@ -1,6 +1,5 @@
 package io.felucca.sql.codegen;
 
-import io.felucca.sql.scalar.TextGrowth;
 import io.felucca.api.Type;
 import io.felucca.sql.scalar.Datetimes;
 import io.felucca.sql.scalar.Decimals;
@@ -8,6 +7,7 @@ import io.felucca.sql.scalar.Doubles;
 import io.felucca.sql.scalar.Integers;
 import io.felucca.sql.scalar.LikeMatcher;
 import io.felucca.sql.scalar.Strings;
+import io.felucca.sql.scalar.TextGrowth;
 import io.felucca.value.Ordering;
 import io.felucca.value.Timestamps;
 import java.math.BigDecimal;
@@ -33,7 +33,8 @@ final class ClassSource {
             Doubles.class,
             Integers.class,
             LikeMatcher.class,
-            Strings.class, TextGrowth.class,
+            Strings.class,
+            TextGrowth.class,
             Ordering.class,
             Timestamps.class,
             BigDecimal.class,

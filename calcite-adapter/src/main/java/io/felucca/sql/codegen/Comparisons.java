@@ -1,11 +1,11 @@
 package io.felucca.sql.codegen;
 
-import java.math.BigDecimal;
 import io.felucca.api.Column;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
 import io.felucca.sql.scalar.Casts;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 record Comparisons(Translator translator) {
     private static final int DIGITS_OF_A_DOUBLE = 15;
 
- Optional<Value> translate(RexCall call) {
+    Optional<Value> translate(RexCall call) {
         if (call.getOperator().equals(Normalizer.IN_SET)) {
             return Optional.of(member(call.getOperands()));
         }
@@ -54,7 +54,9 @@ record Comparisons(Translator translator) {
     private Value[] sides(RexCall call) {
         RexNode left = Widening.strip(call.getOperands().get(0));
         RexNode right = Widening.strip(call.getOperands().get(1));
-        Type type = comparesAsDoubles(left, right) || comparesAsDoubles(right, left) ? Type.DOUBLE : Casts.common(Translator.type(left), Translator.type(right));
+        Type type = comparesAsDoubles(left, right) || comparesAsDoubles(right, left)
+                ? Type.DOUBLE
+                : Casts.common(Translator.type(left), Translator.type(right));
         if (type.kind() == Type.Kind.DECIMAL) {
             // compareTo needs no common scale.
             return new Value[] {Arithmetic.decimal(translator, left), Arithmetic.decimal(translator, right)};
@@ -65,8 +67,8 @@ record Comparisons(Translator translator) {
     /** A whole number and a short decimal, as in {@code quantity > 2.5}, are in the same order once both are doubles. */
     private static boolean comparesAsDoubles(RexNode whole, RexNode decimal) {
         return Translator.type(whole).isInteger()
-            && Literals.fold(decimal, Translator.type(decimal)).orElse(null) instanceof BigDecimal constant
-            && constant.precision() <= DIGITS_OF_A_DOUBLE;
+                && Literals.fold(decimal, Translator.type(decimal)).orElse(null) instanceof BigDecimal constant
+                && constant.precision() <= DIGITS_OF_A_DOUBLE;
     }
 
     private static String template(Type type, String operator) {

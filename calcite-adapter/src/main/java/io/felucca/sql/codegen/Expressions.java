@@ -4,6 +4,7 @@ import io.felucca.api.Type;
 import io.felucca.planner.function.ClockFunctions;
 import io.felucca.runtime.code.Calculation;
 import io.felucca.runtime.code.PairCondition;
+import java.util.Comparator;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
@@ -11,9 +12,13 @@ import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,19 +80,40 @@ public final class Expressions {
             return List.of();
         }
         RexNode normal = condition.accept(normalizer);
-        if (!normal.isA(SqlKind.AND)) { return List.of(normal); }
- // Simple tests go first: they may spare a row a costly call, and cannot fail on a row that it would have stopped.
- return ((RexCall) normal).getOperands().stream().sorted(Comparator.comparing(conjunct -> !isSimple(conjunct))).toList(); }
+        if (!normal.isA(SqlKind.AND)) {
+            return List.of(normal);
+        }
+        // Simple tests go first: they may spare a row a costly call, and cannot fail on a row that it would have
+        // stopped.
+        return ((RexCall) normal)
+                .getOperands().stream()
+                        .sorted(Comparator.comparing(conjunct -> !isSimple(conjunct)))
+                        .toList();
+    }
 
-private static boolean isSimple(RexNode node) {
- if (!(node instanceof RexCall call)) { return node instanceof RexInputRef || node instanceof RexLiteral || node instanceof RexDynamicParam; }
- List<RexNode> operands = call.getOperands();
- if (!operands.stream().allMatch(operand -> CalciteCall.isBorder(operand) && isSimple(operand))) { return false; }
- boolean numbers = operands.stream().allMatch(operand -> SqlTypeUtil.isNumeric(operand.getType()));
- return switch (call.getKind()) {
-   case AND, OR, NOT, IS_NULL, IS_NOT_NULL -> true;
-   case CAST -> Widening.strip(call) != call || (numbers && Translator.type(call).equals(Type.DOUBLE));
-   default -> (call.isA(SqlKind.BINARY_COMPARISON) || call.getOperator().equals(Normalizer.IN_SET))
-       && (numbers || operands.stream().map(operand -> Translator.type(operand).kind()).distinct().count() == 1);
- }; }
+    private static boolean isSimple(RexNode node) {
+        if (!(node instanceof RexCall call)) {
+            return node instanceof RexInputRef || node instanceof RexLiteral || node instanceof RexDynamicParam;
+        }
+        List<RexNode> operands = call.getOperands();
+        if (!operands.stream().allMatch(operand -> CalciteCall.isBorder(operand) && isSimple(operand))) {
+            return false;
+        }
+        boolean numbers = operands.stream().allMatch(operand -> SqlTypeUtil.isNumeric(operand.getType()));
+        return switch (call.getKind()) {
+            case AND, OR, NOT, IS_NULL, IS_NOT_NULL -> true;
+            case CAST ->
+                !Widening.strip(call).equals(call)
+                        || (numbers && Translator.type(call).equals(Type.DOUBLE));
+            default ->
+                (call.isA(SqlKind.BINARY_COMPARISON) || call.getOperator().equals(Normalizer.IN_SET))
+                        && (numbers
+                                || operands.stream()
+                                                .map(operand ->
+                                                        Translator.type(operand).kind())
+                                                .distinct()
+                                                .count()
+                                        == 1);
+        };
+    }
 }

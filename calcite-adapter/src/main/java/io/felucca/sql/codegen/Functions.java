@@ -81,13 +81,21 @@ record Functions(Translator translator) {
             case "LN" -> maths("Doubles.ln(%s)", 1);
             case "LOG10" -> maths("Doubles.log10(%s)", 1);
             case "LOG2" -> maths("Doubles.log(2.0, %s)", 1);
-case "LOG" -> maths("Doubles.log(%s, %s)", 2);
-case "POWER", "POW" -> maths("Doubles.power(%s, %s)", 2);
+            case "LOG" -> maths("Doubles.log(%s, %s)", 2);
+            case "POWER", "POW" -> maths("Doubles.power(%s, %s)", 2);
             case "ATAN2" -> maths("Doubles.atan2(%s, %s)", 2);
             case "||" -> growing("concat", text, text);
-case "REPEAT" -> growing("repeat", text, whole);
-case "LPAD", "RPAD" -> arity == 2 ? growing(name.equals("LPAD") ? "padLeft" : "padRight", text, whole) : growing(name.equals("LPAD") ? "padLeft" : "padRight", text, whole, text);
-case "OVERLAY" -> arity == 3 ? new Form("Strings.overlay(%1$s, %2$s, %3$s, Strings.length(%2$s))", text, List.of(text, text, whole)) : new Form("Strings.overlay(%s, %s, %s, %s)", text, List.of(text, text, whole, whole));
+            case "REPEAT" -> growing("repeat", text, whole);
+            case "LPAD", "RPAD" ->
+                arity == 2
+                        ? growing(name.equals("LPAD") ? "padLeft" : "padRight", text, whole)
+                        : growing(name.equals("LPAD") ? "padLeft" : "padRight", text, whole, text);
+            case "OVERLAY" ->
+                arity == 3
+                        ? new Form(
+                                "Strings.overlay(%1$s, %2$s, %3$s, Strings.length(%2$s))",
+                                text, List.of(text, text, whole))
+                        : new Form("Strings.overlay(%s, %s, %s, %s)", text, List.of(text, text, whole, whole));
             case "UPPER" -> new Form("Strings.upper(%s)", text, List.of(text));
             case "LOWER" -> new Form("Strings.lower(%s)", text, List.of(text));
             case "CHAR_LENGTH", "CHARACTER_LENGTH", "LENGTH" ->
@@ -98,20 +106,25 @@ case "OVERLAY" -> arity == 3 ? new Form("Strings.overlay(%1$s, %2$s, %3$s, Strin
                         : new Form("Strings.substring(%s, %s, %s)", text, List.of(text, whole, whole));
             case "LEFT" -> new Form("Strings.left(%s, %s)", text, List.of(text, whole));
             case "RIGHT" -> new Form("Strings.right(%s, %s)", text, List.of(text, whole));
-            case "POSITION" -> arity == 2 ? new Form("Strings.position(%s, %s, 1L)", Type.INTEGER, List.of(text, text)) : new Form("Strings.position(%s, %s, %s)", Type.INTEGER, List.of(text, text, whole));
+            case "POSITION" ->
+                arity == 2
+                        ? new Form("Strings.position(%s, %s, 1L)", Type.INTEGER, List.of(text, text))
+                        : new Form("Strings.position(%s, %s, %s)", Type.INTEGER, List.of(text, text, whole));
             case "REPLACE" -> growing("replace", text, text, text);
             default -> null;
         };
     }
 
     /** A method of {@link TextGrowth}. */
-private Form growing(String method, Type... parameters) {
-  String growth = translator.owner().finalField("TextGrowth", "growth", "new TextGrowth(bindings.environment().maxValueBytes())");
-  String arguments = String.join(", ", Collections.nCopies(parameters.length, "%s"));
-  return new Form(growth + "." + method + "(" + arguments + ")", Type.VARCHAR, List.of(parameters));
-}
+    private Form growing(String method, Type... parameters) {
+        String growth = translator
+                .owner()
+                .finalField("TextGrowth", "growth", "new TextGrowth(bindings.environment().maxValueBytes())");
+        String arguments = String.join(", ", Collections.nCopies(parameters.length, "%s"));
+        return new Form(growth + "." + method + "(" + arguments + ")", Type.VARCHAR, List.of(parameters));
+    }
 
-private static Form maths(String template, int arity) {
+    private static Form maths(String template, int arity) {
         return new Form(template, Type.DOUBLE, Collections.nCopies(arity, Type.DOUBLE));
     }
 

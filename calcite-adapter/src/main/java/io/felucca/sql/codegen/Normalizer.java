@@ -42,7 +42,9 @@ final class Normalizer extends RexShuttle {
             return new Searches(builder).expand(original).accept(this);
         }
         Optional<RexNode> byField = new RowComparisons(builder).expand(original);
-        if (byField.isPresent()) { return byField.get().accept(this); }
+        if (byField.isPresent()) {
+            return byField.get().accept(this);
+        }
         RexCall call = (RexCall) super.visitCall(original);
         return switch (call.getKind()) {
             case OR -> narrow(call, withSets(call.getOperands(), SqlKind.EQUALS));

@@ -8,6 +8,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+
 /** Spells out comparisons of two row constructors, such as {@code (a, b) < (1, 2)}, as comparisons of their fields. */
 public record RowComparisons(RexBuilder builder) {
     /** The same test on the fields, if the call is such a comparison. */
@@ -35,7 +36,10 @@ public record RowComparisons(RexBuilder builder) {
                     builder.makeCall(
                             builder.getTypeFactory().createTypeWithNullability(call.getType(), true),
                             SqlStdOperatorTable.CASE,
-                            List.of(builder.makeCall(SqlStdOperatorTable.EQUALS, pair), result, builder.makeCall(comparison, pair)));
+                            List.of(
+                                    builder.makeCall(SqlStdOperatorTable.EQUALS, pair),
+                                    result,
+                                    builder.makeCall(comparison, pair)));
             };
         }
         return Optional.of(result);

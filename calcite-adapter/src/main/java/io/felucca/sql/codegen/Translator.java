@@ -1,6 +1,5 @@
 package io.felucca.sql.codegen;
 
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import io.felucca.api.Column;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
@@ -29,6 +28,7 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
  * Writes the statements that evaluate expressions, and decides which method they go in.

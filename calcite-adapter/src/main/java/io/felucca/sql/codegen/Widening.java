@@ -5,13 +5,15 @@ import io.felucca.sql.types.Types;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
+
 /** Sees through the casts that validation puts around the sides of a comparison. */
 public final class Widening {
     private Widening() {}
 
     /** What is under casts that change no value's order or equality, and cannot fail. */
     public static RexNode strip(RexNode node) {
-        if (!node.isA(SqlKind.CAST) || !CalciteCall.isBorder(((RexCall) node).getOperands().get(0))) {
+        if (!node.isA(SqlKind.CAST)
+                || !CalciteCall.isBorder(((RexCall) node).getOperands().get(0))) {
             return node;
         }
         RexNode operand = ((RexCall) node).getOperands().get(0);
@@ -36,5 +38,4 @@ public final class Widening {
     private static int wholeDigits(Type type) {
         return Types.toCalcite(type, true).getPrecision() - type.scale();
     }
-
 }

@@ -1,8 +1,8 @@
 package io.felucca.sql.finite;
 
-import io.felucca.sql.codegen.Widening;
 import io.felucca.api.Type;
 import io.felucca.sql.codegen.Expressions;
+import io.felucca.sql.codegen.Widening;
 import io.felucca.sql.scalar.Casts;
 import io.felucca.sql.types.Types;
 import java.util.List;

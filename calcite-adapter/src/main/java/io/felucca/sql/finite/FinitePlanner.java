@@ -2,7 +2,6 @@ package io.felucca.sql.finite;
 
 import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
-import io.felucca.api.SqlState;
 import io.felucca.sql.types.Types;
 import java.util.ArrayList;
 import java.util.List;

@@ -63,8 +63,7 @@ final class JoinPlanner {
         Level inner = planner.level().inner(correlate);
         Operator rightRows = new RelPlanner(inner, right.rel()).plan(rightFields.shift(-right.offset()));
         List<RexNode> columns = new ArrayList<>();
-        inner.arguments()
-                .forEach(argument -> columns.add(planner.level().adopt(argument, correlate)));
+        inner.arguments().forEach(argument -> columns.add(planner.level().adopt(argument, correlate)));
         Draft draft = planner.plan(left.rel(), below, leftFields.union(Draft.used(columns)));
         columns.addAll(draft.refs(leftFields));
         int arguments = inner.arguments().size();

@@ -1,19 +1,17 @@
 package io.felucca.sql.finite;
 
-import io.felucca.sql.codegen.RowComparisons;
-import java.util.Optional;
-import java.util.stream.Stream;
-import org.apache.calcite.rel.RelNode;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
 import io.felucca.planner.function.ClockFunctions;
 import io.felucca.sql.codegen.Expressions;
+import io.felucca.sql.codegen.RowComparisons;
 import io.felucca.sql.codegen.Searches;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import org.apache.calcite.rel.core.CorrelationId;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexCorrelVariable;
@@ -34,16 +32,24 @@ import org.apache.calcite.util.ImmutableBitSet;
 final class Level {
     private final RexBuilder builder;
     private final List<OuterRow> around;
- private final List<RexNode> arguments = new ArrayList<>();
+    private final List<RexNode> arguments = new ArrayList<>();
     private boolean deterministic = true;
 
-    Level(RexBuilder builder) { this(builder, List.of()); }
+    Level(RexBuilder builder) {
+        this(builder, List.of());
+    }
 
-    private Level(RexBuilder builder, List<OuterRow> around) { this.builder = builder; this.around = around; }
+    private Level(RexBuilder builder, List<OuterRow> around) {
+        this.builder = builder;
+        this.around = around;
+    }
 
     /** The level of a subquery that belongs to one of this level's nodes. */
     Level inner(RelNode owner) {
-        return new Level(builder, Stream.concat(around.stream(), Stream.of(new OuterRow(owner, around))).toList());
+        return new Level(
+                builder,
+                Stream.concat(around.stream(), Stream.of(new OuterRow(owner, around)))
+                        .toList());
     }
 
     RexBuilder builder() {
@@ -64,7 +70,8 @@ final class Level {
     }
 
     /** Takes an expression of one of Calcite's nodes, and plans its subqueries. */
-    RexNode adopt(RexNode expression, RelNode owner) { RexNode adopted = expression.accept(new Adopter(owner));
+    RexNode adopt(RexNode expression, RelNode owner) {
+        RexNode adopted = expression.accept(new Adopter(owner));
         deterministic &= Expressions.isDeterministic(adopted);
         return adopted;
     }
@@ -81,7 +88,9 @@ final class Level {
     private final class Adopter extends RexShuttle {
         private final RelNode owner;
 
- Adopter(RelNode owner) { this.owner = owner; }
+        Adopter(RelNode owner) {
+            this.owner = owner;
+        }
 
         @Override
         public RexNode visitDynamicParam(RexDynamicParam parameter) {
@@ -94,8 +103,10 @@ final class Level {
                 return new Searches(builder).expand(call).accept(this);
             }
             Optional<RexNode> byField = new RowComparisons(builder).expand(call);
-        if (byField.isPresent()) { return byField.get().accept(this); }
-        return call.getOperator().equals(ClockFunctions.NOW) ? parameter(call) : super.visitCall(call);
+            if (byField.isPresent()) {
+                return byField.get().accept(this);
+            }
+            return call.getOperator().equals(ClockFunctions.NOW) ? parameter(call) : super.visitCall(call);
         }
 
         @Override
@@ -103,7 +114,10 @@ final class Level {
             if (!(access.getReferenceExpr() instanceof RexCorrelVariable variable)) {
                 return super.visitFieldAccess(access);
             }
-            return new OuterRow(owner, around).column(access, variable).<RexNode>map(column -> new RexInputRef(column, access.getType())).orElseGet(() -> parameter(access));
+            return new OuterRow(owner, around)
+                    .column(access, variable)
+                    .<RexNode>map(column -> new RexInputRef(column, access.getType()))
+                    .orElseGet(() -> parameter(access));
         }
 
         @Override

@@ -17,6 +17,7 @@ import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
+
 /**
  * The input row of a node, as the subqueries in that node's expressions refer to it.
  *
@@ -29,8 +30,12 @@ record OuterRow(RelNode owner, List<OuterRow> around) {
     /** The number of the column that a reference means, if it means a column of this row. */
     Optional<Integer> column(RexFieldAccess access, RexCorrelVariable variable) {
         if (owner.getVariablesSet().contains(variable.id)) {
-            RelDataType row = owner instanceof Join || owner instanceof Correlate ? owner.getRowType() : owner.getInput(0).getRowType();
-            Optional<Integer> key = variable.getType().getFieldNames().equals(row.getFieldNames()) ? Optional.empty() : groupKey(access, variable);
+            RelDataType row = owner instanceof Join || owner instanceof Correlate
+                    ? owner.getRowType()
+                    : owner.getInput(0).getRowType();
+            Optional<Integer> key = variable.getType().getFieldNames().equals(row.getFieldNames())
+                    ? Optional.empty()
+                    : groupKey(access, variable);
             int column = key.orElse(access.getField().getIndex());
             if (column >= row.getFieldCount() || !sameType(row.getFieldList().get(column), access.getField())) {
                 throw unsupported(access);
@@ -41,7 +46,9 @@ record OuterRow(RelNode owner, List<OuterRow> around) {
             return Optional.empty();
         }
         Optional<Integer> key = unlisted(access, variable);
-        if (key.isPresent() && around.stream().anyMatch(outer -> outer.unlisted(access, variable).isPresent())) {
+        if (key.isPresent()
+                && around.stream()
+                        .anyMatch(outer -> outer.unlisted(access, variable).isPresent())) {
             throw unsupported(access);
         }
         return key;
@@ -50,7 +57,8 @@ record OuterRow(RelNode owner, List<OuterRow> around) {
     static FeluccaException unsupported(RexFieldAccess access) {
         return new FeluccaException(
                 SqlState.UNSUPPORTED,
-                "a subquery in this place cannot refer to the outer column " + access.getField().getName());
+                "a subquery in this place cannot refer to the outer column "
+                        + access.getField().getName());
     }
 
     private Optional<Integer> unlisted(RexFieldAccess access, RexCorrelVariable variable) {
@@ -70,11 +78,13 @@ record OuterRow(RelNode owner, List<OuterRow> around) {
         int index = access.getField().getIndex();
         if (aggregate.getInput() instanceof Project project && isFrom(project.getInput(), access, variable)) {
             return IntStream.range(0, keys.size())
-                    .filter(key -> project.getProjects().get(keys.get(key)) instanceof RexInputRef column && column.getIndex() == index)
+                    .filter(key -> project.getProjects().get(keys.get(key)) instanceof RexInputRef column
+                            && column.getIndex() == index)
                     .boxed()
                     .findFirst();
         }
-        return Optional.of(keys.indexOf(index)).filter(key -> key >= 0 && isFrom(aggregate.getInput(), access, variable));
+        return Optional.of(keys.indexOf(index))
+                .filter(key -> key >= 0 && isFrom(aggregate.getInput(), access, variable));
     }
 
     private static boolean isFrom(RelNode rel, RexFieldAccess access, RexCorrelVariable variable) {
@@ -92,6 +102,7 @@ record OuterRow(RelNode owner, List<OuterRow> around) {
     }
 
     private static boolean sameType(RelDataTypeField a, RelDataTypeField b) {
-        return Types.fromCalcite(a.getType()).kind() == Types.fromCalcite(b.getType()).kind();
+        return Types.fromCalcite(a.getType()).kind()
+                == Types.fromCalcite(b.getType()).kind();
     }
 }

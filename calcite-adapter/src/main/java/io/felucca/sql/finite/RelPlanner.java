@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
@@ -29,14 +28,11 @@ import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Intersect;
 import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.Match;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.RepeatUnion;
-import org.apache.calcite.rel.core.Sample;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Spool;
-import org.apache.calcite.rel.core.TableFunctionScan;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rel.core.Union;
@@ -236,7 +232,8 @@ final class RelPlanner {
             RowOrder.requireOrdered(input.types().get(column));
             keys.add(RowOrder.Key.of(column, key.direction, key.nullDirection));
         }
-        Operator range = Draft.constants(builder, List.of(count(sort, sort.offset, 0), count(sort, sort.fetch, Long.MAX_VALUE)));
+        Operator range =
+                Draft.constants(builder, List.of(count(sort, sort.offset, 0), count(sort, sort.fetch, Long.MAX_VALUE)));
         String text = (sort.offset == null ? "" : ", offset " + ExpressionText.of(sort.offset, List.of()))
                 + (sort.fetch == null ? "" : ", limit " + ExpressionText.of(sort.fetch, List.of()));
         return Draft.of(builder, new SortOperator(input, new RowOrder(keys), range, text), 0, kept);

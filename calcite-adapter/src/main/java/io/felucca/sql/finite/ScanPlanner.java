@@ -1,11 +1,11 @@
 package io.felucca.sql.finite;
 
-import io.felucca.sql.codegen.Widening;
 import io.felucca.api.Field;
 import io.felucca.api.Type;
 import io.felucca.planner.function.PluginFunction;
 import io.felucca.session.Relation;
 import io.felucca.sql.codegen.Expressions;
+import io.felucca.sql.codegen.Widening;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

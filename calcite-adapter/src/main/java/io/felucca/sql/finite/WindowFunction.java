@@ -129,8 +129,9 @@ record WindowFunction(
             int end = Math.max(start, partition.frameEnd(at));
             boolean changed = start != from || end != to;
             while (state != null && !partition.excludesAny() && from < Math.min(start, to)) {
-  state = state.removeOldest(partition.values(from++, arguments)) ? state : null; }
-if (state == null || partition.excludesAny() || start > from || end < to || (start < from && !backwards)) {
+                state = state.removeOldest(partition.values(from++, arguments)) ? state : null;
+            }
+            if (state == null || partition.excludesAny() || start > from || end < to || (start < from && !backwards)) {
                 scratch.release();
                 state = function.start(scratch::take);
                 from = start;

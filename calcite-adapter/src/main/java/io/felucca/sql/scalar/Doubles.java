@@ -72,9 +72,10 @@ public final class Doubles {
     }
 
     public static double log(double base, double a) {
- return base == 10 ? log10(a) : divide(Math.log(positive("LOG", a)), Math.log(positive("LOG", base))); }
+        return base == 10 ? log10(a) : divide(Math.log(positive("LOG", a)), Math.log(positive("LOG", base)));
+    }
 
-public static double atan2(double y, double x) {
+    public static double atan2(double y, double x) {
         return Math.atan2(y + 0.0, x + 0.0);
     }
 

@@ -42,12 +42,14 @@ public final class Strings {
     }
 
     /** Where {@code sought} first stands in {@code text} from {@code start} on, or 0. */
-public static long position(String sought, String text, long start) { int found = text.indexOf(sought, offset(text, positive("POSITION", start) - 1));
+    public static long position(String sought, String text, long start) {
+        int found = text.indexOf(sought, offset(text, positive("POSITION", start) - 1));
         return found < 0 ? 0 : text.codePointCount(0, found) + 1L;
     }
 
     public static String overlay(String text, String placed, long start, long length) {
- return left(text, positive("OVERLAY", start) - 1) + placed + substring(text, Integers.add(start, length)); }
+        return left(text, positive("OVERLAY", start) - 1) + placed + substring(text, Integers.add(start, length));
+    }
 
     /** Takes any of {@code characters} off the chosen ends. */
     public static String trim(String text, String characters, boolean leading, boolean trailing) {
@@ -63,10 +65,13 @@ public static long position(String sought, String text, long start) { int found 
     }
 
     private static long positive(String function, long start) {
- if (start < 1) { throw new FeluccaException(SqlState.BAD_DATA, function + " counts from 1, so it cannot start at " + start); }
- return start; }
+        if (start < 1) {
+            throw new FeluccaException(SqlState.BAD_DATA, function + " counts from 1, so it cannot start at " + start);
+        }
+        return start;
+    }
 
-/** The index in {@code text} after that many code points, or the nearer end. */
+    /** The index in {@code text} after that many code points, or the nearer end. */
     private static int offset(String text, long codePoints) {
         int offset = 0;
         for (long passed = 0; passed < codePoints && offset < text.length(); passed++) {

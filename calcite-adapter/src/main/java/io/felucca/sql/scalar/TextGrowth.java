@@ -2,6 +2,7 @@ package io.felucca.sql.scalar;
 
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+
 /**
  * The functions whose text can be far longer than their arguments. Each refuses a result that is too long before it
  * builds it.
@@ -61,7 +62,8 @@ public record TextGrowth(long limit) {
         if (length > (double) Math.min(limit, Integer.MAX_VALUE / 4)) {
             throw new FeluccaException(
                     SqlState.OVER_LIMIT,
-                    function + " would make text of " + (long) length + " characters, over max_value_size (" + limit + " bytes)");
+                    function + " would make text of " + (long) length + " characters, over max_value_size (" + limit
+                            + " bytes)");
         }
     }
 }

@@ -86,12 +86,15 @@ class ExpressionsTest {
         assertThat(calls).containsExactly(1.5, 2.5, -1.0, Double.NaN);
     }
 
-    @Test void aSimpleTestSparesACostlyOneWrittenBeforeIt() {
- RexNode costly = call(GREATER_THAN, call(counted(true), x), number(0));
- assertThat(run(call(AND, costly, call(EQUALS, n, number(1))), n)).containsExactly("(1)");
- assertThat(calls).containsExactly(1.5); }
+    @Test
+    void aSimpleTestSparesACostlyOneWrittenBeforeIt() {
+        RexNode costly = call(GREATER_THAN, call(counted(true), x), number(0));
+        assertThat(run(call(AND, costly, call(EQUALS, n, number(1))), n)).containsExactly("(1)");
+        assertThat(calls).containsExactly(1.5);
+    }
 
-@Test void aCallWithConstantArgumentsRunsOnceAndOnlyIfReached() {
+    @Test
+    void aCallWithConstantArgumentsRunsOnceAndOnlyIfReached() {
         RexNode load = call(counted(false), number(7));
         assertThat(run(call(GREATER_THAN, n, number(9)), load)).isEmpty();
         assertThat(calls).isEmpty();

@@ -1,10 +1,20 @@
 package io.felucca.sql.finite;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.felucca.value.Texts;
+import java.io.IOException;
+import java.io.InputStream;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -19,15 +29,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
 
 /** Runs the same SQL on the same random rows here and in H2. */
 class AgainstH2Test {
@@ -88,27 +89,35 @@ class AgainstH2Test {
     }
 
     private static void compare(String sql, String forH2) throws SQLException {
-        List<String> actual = TABLES.query(sql).stream().map(AgainstH2Test::text).toList();
+        List<String> actual =
+                TABLES.query(sql).stream().map(AgainstH2Test::text).toList();
         List<String> expected = inH2(forH2);
         if (sql.matches(".*ORDER BY [^()]*")) {
             assertThat(actual).as(sql).isEqualTo(expected);
         } else {
-            assertThat(actual.stream().sorted().toList()).as(sql).isEqualTo(expected.stream().sorted().toList());
+            assertThat(actual.stream().sorted().toList())
+                    .as(sql)
+                    .isEqualTo(expected.stream().sorted().toList());
         }
     }
 
     private static void create(String name, List<List<Object>> rows) throws SQLException {
         TABLES.add(RandomTables.relation(name), rows);
-        String columns = RandomTables.FIELDS.stream().map(field -> field.name() + " " + field.type()).collect(Collectors.joining(", "));
+        String columns = RandomTables.FIELDS.stream()
+                .map(field -> field.name() + " " + field.type())
+                .collect(Collectors.joining(", "));
         try (Statement statement = h2.createStatement()) {
             statement.execute("CREATE TABLE " + name + " (" + columns + ", PRIMARY KEY (id))");
             statement.execute("CREATE INDEX ON " + name + " (k)");
         }
-        try (PreparedStatement insert = h2.prepareStatement("INSERT INTO " + name + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")) {
+        try (PreparedStatement insert =
+                h2.prepareStatement("INSERT INTO " + name + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")) {
             for (List<Object> row : rows) {
                 for (int i = 0; i < row.size(); i++) {
                     Object value = row.get(i);
-                    insert.setObject(i + 1, value instanceof Instant time ? LocalDateTime.ofInstant(time, ZoneOffset.UTC) : value);
+                    insert.setObject(
+                            i + 1,
+                            value instanceof Instant time ? LocalDateTime.ofInstant(time, ZoneOffset.UTC) : value);
                 }
                 insert.executeUpdate();
             }
@@ -143,7 +152,11 @@ class AgainstH2Test {
         if (value instanceof List<?> list) {
             return list.stream().map(AgainstH2Test::text).toList().toString();
         } else if (value instanceof Number) {
-            return new BigDecimal(value.toString()).setScale(9, RoundingMode.HALF_UP).round(COMPARED_DIGITS).stripTrailingZeros().toPlainString();
+            return new BigDecimal(value.toString())
+                    .setScale(9, RoundingMode.HALF_UP)
+                    .round(COMPARED_DIGITS)
+                    .stripTrailingZeros()
+                    .toPlainString();
         }
         return Texts.quote(value);
     }

@@ -2,6 +2,7 @@ package io.felucca.sql.finite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.session.Cancellation;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+
 /** What a finite query reads, holds and stops for. */
 @Timeout(60)
 class FiniteQueryTest {
@@ -51,7 +53,8 @@ class FiniteQueryTest {
 
     @Test
     void commaJoinsBecomeHashJoinsWithNoCrossProduct() {
-        String plan = tables.plan("SELECT x.s FROM a x, a y, b WHERE x.n = b.n AND y.k = b.k").explanation();
+        String plan = tables.plan("SELECT x.s FROM a x, a y, b WHERE x.n = b.n AND y.k = b.k")
+                .explanation();
         assertThat(plan).isEqualTo("""
                 Hash inner join on k = k
                   Hash inner join on n = n
@@ -86,7 +89,8 @@ class FiniteQueryTest {
     @Test
     void aSortWithALimitHoldsLittle() {
         tables.maxStateBytes = 50_000;
-        assertThat(tables.query("SELECT id FROM a ORDER BY id DESC LIMIT 2")).containsExactly(List.of(4999L), List.of(4998L));
+        assertThat(tables.query("SELECT id FROM a ORDER BY id DESC LIMIT 2"))
+                .containsExactly(List.of(4999L), List.of(4998L));
     }
 
     @ParameterizedTest
@@ -108,6 +112,8 @@ class FiniteQueryTest {
 
     private void assertFails(String sql, SqlState state) {
         assertThatThrownBy(() -> tables.query(sql))
-                .isInstanceOfSatisfying(FeluccaException.class, failure -> assertThat(failure.state()).isEqualTo(state));
+                .isInstanceOfSatisfying(
+                        FeluccaException.class,
+                        failure -> assertThat(failure.state()).isEqualTo(state));
     }
 }

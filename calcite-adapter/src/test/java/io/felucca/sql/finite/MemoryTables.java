@@ -1,6 +1,7 @@
 package io.felucca.sql.finite;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.felucca.api.Batch;
 import io.felucca.api.Field;
 import io.felucca.api.Type;
@@ -24,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+
 /** Tables in lists, whose reader applies every restriction it is given and counts the rows it hands out. */
 final class MemoryTables implements Catalog, RelationReader {
     private final Map<Relation, List<List<Object>>> tables = new LinkedHashMap<>();
@@ -43,14 +45,16 @@ final class MemoryTables implements Catalog, RelationReader {
 
     List<List<Object>> query(String sql, Object... arguments) {
         AnalyzedQuery query = analyze(sql);
-        List<Type> types = query.parameters().stream().map(parameter -> parameter.field().type()).toList();
+        List<Type> types = query.parameters().stream()
+                .map(parameter -> parameter.field().type())
+                .toList();
         Batch given = new Batch(types, 1);
         given.addRow();
         for (int i = 0; i < arguments.length; i++) {
             given.column(i).set(0, arguments[i] == null ? null : Conversions.assign(arguments[i], types.get(i)));
         }
-        FiniteQuery.Context context =
-                new FiniteQuery.Context(new Bindings(given, new TestEnvironment()), this, cancellation, 1500, maxStateBytes);
+        FiniteQuery.Context context = new FiniteQuery.Context(
+                new Bindings(given, new TestEnvironment()), this, cancellation, 1500, maxStateBytes);
         List<List<Object>> rows = new ArrayList<>();
         try (Batches batches = FinitePlanner.plan(query.rel()).run(context)) {
             for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
@@ -74,7 +78,9 @@ final class MemoryTables implements Catalog, RelationReader {
         Iterator<List<Object>> rows = tables.get(relation).stream()
                 .filter(row -> restrictions.stream().allMatch(restriction -> passes(row, restriction)))
                 .iterator();
-        List<Type> types = columns.stream().map(column -> relation.fields().get(column).type()).toList();
+        List<Type> types = columns.stream()
+                .map(column -> relation.fields().get(column).type())
+                .toList();
         openScans++;
         return new Batches() {
             private boolean closed;
@@ -117,7 +123,8 @@ final class MemoryTables implements Catalog, RelationReader {
     @Override
     public Optional<Relation> find(String schema, String name) {
         return tables.keySet().stream()
-                .filter(relation -> relation.schema().equalsIgnoreCase(schema) && relation.name().equalsIgnoreCase(name))
+                .filter(relation -> relation.schema().equalsIgnoreCase(schema)
+                        && relation.name().equalsIgnoreCase(name))
                 .findAny();
     }
 

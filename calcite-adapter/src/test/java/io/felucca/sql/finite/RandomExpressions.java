@@ -3,6 +3,7 @@ package io.felucca.sql.finite;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+
 /** Writes random expressions over {@link RandomTables} that cannot fail, and that mean the same in H2. */
 record RandomExpressions(Random random) {
     /** In a form, each of these capital letters after a {@code #} stands for an expression of its type. */
@@ -42,8 +43,8 @@ record RandomExpressions(Random random) {
                     (#T + INTERVAL '90' MINUTE); (#T - INTERVAL '2' DAY); (#T + INTERVAL '1' MONTH);
                     TIMESTAMPADD(SECOND, #I, #T)"""));
 
-    private static final List<String> FOR_ANY_TYPE =
-            forms("CASE WHEN #B THEN #? ELSE #? END; CASE WHEN #B THEN #? WHEN #B THEN #? END; COALESCE(#?, #?); NULLIF(#?, #?)");
+    private static final List<String> FOR_ANY_TYPE = forms(
+            "CASE WHEN #B THEN #? ELSE #? END; CASE WHEN #B THEN #? WHEN #B THEN #? END; COALESCE(#?, #?); NULLIF(#?, #?)");
 
     private static List<String> forms(String text) {
         return List.of(text.split(";\\s+", -1));

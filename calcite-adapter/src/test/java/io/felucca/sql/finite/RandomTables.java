@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+
 /** Makes tables of one shape, with few distinct values and many NULLs. */
 final class RandomTables {
     static final List<Field> FIELDS = List.of(
@@ -30,7 +31,12 @@ final class RandomTables {
     /** Its primary key is {@code id}, and it has an index on {@code k}. */
     static Relation relation(String name) {
         return new Relation(
-                Relation.PUBLIC, name, Relation.Kind.TABLE, FIELDS, List.of(0), List.of(new Relation.Index(name + "_k", List.of(1), false)));
+                Relation.PUBLIC,
+                name,
+                Relation.Kind.TABLE,
+                FIELDS,
+                List.of(0),
+                List.of(new Relation.Index(name + "_k", List.of(1), false)));
     }
 
     static List<List<Object>> rows(int count, Random random) {

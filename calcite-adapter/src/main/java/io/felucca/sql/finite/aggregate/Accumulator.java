@@ -8,9 +8,11 @@ public interface Accumulator {
     void add(@Nullable Object[] arguments);
 
     /** Takes back the oldest row, if that is cheap. After false, the state is of no more use. */
-default boolean removeOldest(@Nullable Object[] arguments) { return false; }
+    default boolean removeOldest(@Nullable Object[] arguments) {
+        return false;
+    }
 
-/** The result so far. More rows may follow. */
+    /** The result so far. More rows may follow. */
     @Nullable
     Object result();
 }

@@ -135,7 +135,9 @@ public final class AggregateFunction {
 
         @Override
         public void add(@Nullable Object[] arguments) {
-            if (isLeftOut(arguments)) { return; }
+            if (isLeftOut(arguments)) {
+                return;
+            }
             if (seen != null) {
                 List<@Nullable Object> key = Arrays.asList(Arrays.copyOf(arguments, arity));
                 if (!seen.add(key)) {
@@ -143,11 +145,22 @@ public final class AggregateFunction {
                 }
                 memory.accept(STATE_BYTES + Footprint.of(key));
             }
-            inner.add(arguments); }
+            inner.add(arguments);
+        }
 
-@Override public boolean removeOldest(@Nullable Object[] arguments) { return isLeftOut(arguments) || (!distinct && inner.removeOldest(arguments)); }
+        @Override
+        public boolean removeOldest(@Nullable Object[] arguments) {
+            return isLeftOut(arguments) || (!distinct && inner.removeOldest(arguments));
+        }
 
-private boolean isLeftOut(@Nullable Object[] arguments) { for (int i = 0; i < required; i++) { if (arguments[i] == null) { return true; } } return false; }
+        private boolean isLeftOut(@Nullable Object[] arguments) {
+            for (int i = 0; i < required; i++) {
+                if (arguments[i] == null) {
+                    return true;
+                }
+            }
+            return false;
+        }
 
         @Override
         public @Nullable Object result() {

@@ -4,9 +4,9 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.Arrays;
-import java.util.function.BinaryOperator;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Variances, covariances and their kin, from exact sums of values, squares and products: nothing cancels wrongly. */
@@ -58,12 +58,28 @@ final class Moments implements Accumulator {
 
     @Override
     public void add(@Nullable Object[] arguments) {
-        count++; change(arguments, BigDecimal::add); }
+        count++;
+        change(arguments, BigDecimal::add);
+    }
 
-@Override public boolean removeOldest(@Nullable Object[] arguments) { count--; change(arguments, BigDecimal::subtract); return !notFinite; }
+    @Override
+    public boolean removeOldest(@Nullable Object[] arguments) {
+        count--;
+        change(arguments, BigDecimal::subtract);
+        return !notFinite;
+    }
 
-private void change(@Nullable Object[] arguments, BinaryOperator<BigDecimal> by) {
- BigDecimal y = finite(arguments[0]); sumY = by.apply(sumY, y); sumYy = by.apply(sumYy, y.multiply(y)); if (paired) { BigDecimal x = finite(arguments[1]); sumX = by.apply(sumX, x); sumXx = by.apply(sumXx, x.multiply(x)); sumXy = by.apply(sumXy, x.multiply(y)); } }
+    private void change(@Nullable Object[] arguments, BinaryOperator<BigDecimal> by) {
+        BigDecimal y = finite(arguments[0]);
+        sumY = by.apply(sumY, y);
+        sumYy = by.apply(sumYy, y.multiply(y));
+        if (paired) {
+            BigDecimal x = finite(arguments[1]);
+            sumX = by.apply(sumX, x);
+            sumXx = by.apply(sumXx, x.multiply(x));
+            sumXy = by.apply(sumXy, x.multiply(y));
+        }
+    }
 
     private BigDecimal finite(@Nullable Object number) {
         if (number instanceof Double real && !Double.isFinite(real)) {

@@ -33,9 +33,16 @@ final class Sums {
             count++;
         }
 
-        @Override public boolean removeOldest(@Nullable Object[] arguments) { count--; return true; }
+        @Override
+        public boolean removeOldest(@Nullable Object[] arguments) {
+            count--;
+            return true;
+        }
 
-@Override public Object result() { return count; }
+        @Override
+        public Object result() {
+            return count;
+        }
     }
 
     /** Adds integers, decimals or intervals. Only the final sum must fit its type, so order cannot matter. */
@@ -67,13 +74,18 @@ final class Sums {
                 large = large.add(BigDecimal.valueOf(small));
                 sum = whole;
             }
-            small = sum; }
+            small = sum;
+        }
 
-@Override public boolean removeOldest(@Nullable Object[] arguments) {
- if (!(arguments[0] instanceof Number number)) { return false; }
- count--;
- large = large.subtract(Moments.exact(number));
- return true; }
+        @Override
+        public boolean removeOldest(@Nullable Object[] arguments) {
+            if (!(arguments[0] instanceof Number number)) {
+                return false;
+            }
+            count--;
+            large = large.subtract(Moments.exact(number));
+            return true;
+        }
 
         @Override
         public @Nullable Object result() {
@@ -111,9 +123,15 @@ final class Sums {
         @Override
         public void add(@Nullable Object[] arguments) {
             count++;
-            sum.add((Double) Objects.requireNonNull(arguments[0])); }
+            sum.add((Double) Objects.requireNonNull(arguments[0]));
+        }
 
-@Override public boolean removeOldest(@Nullable Object[] arguments) { count--; sum.remove((Double) Objects.requireNonNull(arguments[0])); return true; }
+        @Override
+        public boolean removeOldest(@Nullable Object[] arguments) {
+            count--;
+            sum.remove((Double) Objects.requireNonNull(arguments[0]));
+            return true;
+        }
 
         @Override
         public @Nullable Object result() {
