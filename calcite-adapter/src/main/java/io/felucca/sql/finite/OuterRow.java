@@ -62,7 +62,12 @@ record OuterRow(RelNode owner, List<OuterRow> around) {
     }
 
     private Optional<Integer> unlisted(RexFieldAccess access, RexCorrelVariable variable) {
-        return owner instanceof Filter ? groupKey(access, variable) : Optional.empty();
+        if (!(owner instanceof Filter having && having.getInput() instanceof Aggregate groups)) {
+            return Optional.empty();
+        }
+        return variable.getType().equals(groups.getRowType())
+                ? Optional.of(access.getField().getIndex())
+                : groupKey(access, variable);
     }
 
     /** If the row is a group and the reference is to a column of FROM, the key that is that column. */

@@ -83,6 +83,8 @@ SELECT n, s FROM a GROUP BY s, n HAVING EXISTS (SELECT 1 FROM b WHERE b.s = a.s 
 SELECT n, k, (SELECT COUNT(*) FROM b WHERE b.n > a.k AND b.k > a.n), (SELECT MIN(id) FROM c WHERE c.k = a.k) FROM a GROUP BY n, k
 SELECT COUNT(*), n FROM a GROUP BY n HAVING EXISTS (SELECT 1 FROM b WHERE b.k = a.n) AND NOT EXISTS (SELECT 1 FROM c WHERE c.n = a.n)
 SELECT n, (SELECT MAX(id) FROM b WHERE b.k = a.k) FROM a GROUP BY n, k HAVING COUNT(*) <= (SELECT COUNT(*) FROM c WHERE c.n <= a.n AND c.k >= a.k)
+SELECT MAX(id), k, id FROM a GROUP BY k, id HAVING EXISTS (SELECT 1 FROM b WHERE b.k = a.id) OR EXISTS (SELECT 1 FROM c WHERE c.k = a.k AND c.id < a.id)
+SELECT (SELECT COUNT(*) FROM b WHERE b.k = a.id), (SELECT COUNT(*) FROM c WHERE c.k = a.k OR c.id = a.id) FROM a GROUP BY k, id HAVING a.id > (SELECT MIN(id) FROM b WHERE b.k = a.k AND b.id <> a.id)
 SELECT y, x FROM (SELECT k AS x, id AS y FROM a) t GROUP BY y, x HAVING EXISTS (SELECT 1 FROM b WHERE b.k = t.x AND b.id < t.y)
 SELECT b.k FROM a JOIN b ON a.n = b.n GROUP BY b.k, a.k HAVING MAX(a.id) > (SELECT MIN(id) FROM c WHERE c.k = b.k OR c.n = a.k)
 SELECT * FROM (SELECT n AS x, COUNT(*) AS y FROM a GROUP BY n) t WHERE EXISTS (SELECT 1 FROM b WHERE b.n = t.y AND b.k > t.x)

@@ -22,7 +22,7 @@ final class Picks {
         private final LongConsumer memory;
         private @Nullable Object best;
         private @Nullable Object picked;
- private long ties;
+        private long ties;
 
         Extreme(int key, int sign, LongConsumer memory) {
             this.key = key;
@@ -36,13 +36,17 @@ final class Picks {
             if (value != null && (best == null || Integer.signum(Ordering.compare(value, best)) == sign)) {
                 memory.accept(Footprint.of(arguments[0]) - Footprint.of(picked));
                 best = value;
-                picked = arguments[0]; ties = 0; } else if (value != null && value.equals(best)) { ties++; }
+                picked = arguments[0];
+                ties = 0;
+            } else if (value != null && value.equals(best)) {
+                ties++;
+            }
         }
 
         @Override
         public boolean removeOldest(@Nullable Object[] arguments) {
             // An equal row can take the place of the best, unless another of its arguments is the result.
- return !Objects.equals(arguments[key], best) || (key == 0 && ties-- > 0);
+            return !Objects.equals(arguments[key], best) || (key == 0 && ties-- > 0);
         }
 
         @Override
