@@ -1,5 +1,6 @@
 package io.felucca.sql.continuous;
 
+import io.felucca.planner.rule.TimeBounds;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.planner.function.ClockFunctions;
@@ -94,7 +95,10 @@ final class Refusals {
                                         + stream + " forever. Give it a window, as in " + stream
                                         + " [RANGE 1 MINUTE].");
             }
-            throw withoutWindow(streamOf(join.getLeft()), streamOf(join.getRight()), stream, unbounded.size() == 2);
+            if (TimeBounds.areFinite(join)) {
+ throw unsupported(landmarks.join(), "a time bound in place of a window, other than in an inner join of two streams that have no windows,");
+}
+throw withoutWindow(streamOf(join.getLeft()), streamOf(join.getRight()), stream, unbounded.size() == 2);
         }
     }
 

@@ -17,21 +17,17 @@ import java.util.Map;
  *
  * @param sql the statement
  * @param defaults by column number, for the columns that have one
- * @param timeColumn its number, or {@link #ON_ARRIVAL}
- * @param options holds the stream's own options; its other settings mean nothing
+ *  @param options holds the stream's own options; its other settings mean nothing
  * @param connection the {@link #CONNECTOR} and its options; empty for a stream that takes inserts
  */
 public record StreamDefinition(
         String sql,
         Relation relation,
         Map<Integer, Cell> defaults,
-        int timeColumn,
+        
         long delayMillis,
         Settings options,
         Map<String, String> connection) {
-    /** The time column of a stream whose rows are stamped on arrival. */
-    public static final int ON_ARRIVAL = -1;
-
     /** The option that names a connector. */
     public static final String CONNECTOR = "connector";
 
@@ -50,20 +46,21 @@ public record StreamDefinition(
         return Field.types(relation.fields());
     }
 
-    public boolean isStampedOnArrival() {
-        return timeColumn == ON_ARRIVAL;
+    public int timeColumn() { return relation.timeColumn(); }
+
+public boolean isStampedOnArrival() { return timeColumn() == Relation.NO_TIME_COLUMN;
     }
 
     /** A time as the stream's own rows spell it. */
     public String show(long time) {
         boolean number =
-                !isStampedOnArrival() && fields().get(timeColumn).type().isInteger();
+                !isStampedOnArrival() && fields().get(timeColumn()).type().isInteger();
         return number || time < Timestamps.MIN || time > Timestamps.MAX ? Long.toString(time) : Timestamps.format(time);
     }
 
     /** The rows over the same arrays, with the time column as their times. */
     Batch withOwnTimes(Batch rows) {
-        return withTimes(rows, rows.column(timeColumn).longs());
+        return withTimes(rows, rows.column(timeColumn()).longs());
     }
 
     /** The rows over the same arrays, all with one time. */

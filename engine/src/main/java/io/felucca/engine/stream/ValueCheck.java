@@ -1,5 +1,6 @@
 package io.felucca.engine.stream;
 
+import io.felucca.session.Relation;
 import io.felucca.api.Batch;
 import io.felucca.api.Bytes;
 import io.felucca.api.Column;
@@ -46,7 +47,7 @@ public final class ValueCheck {
         List<Field> nullable = fields.stream()
                 .map(field -> new Field(field.name(), field.type(), true))
                 .toList();
-        return new ValueCheck(nullable, StreamDefinition.ON_ARRIVAL, types, environment);
+        return new ValueCheck(nullable, Relation.NO_TIME_COLUMN, types, environment);
     }
 
     /** Throws for a bad value, naming its column, and its row if there are several. */

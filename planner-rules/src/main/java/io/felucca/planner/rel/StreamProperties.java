@@ -72,10 +72,10 @@ public final class StreamProperties {
         return rel instanceof Project || rel instanceof Filter ? belowCalculations(rel.getInput(0)) : rel;
     }
 
-    /** Whether these are a stream's rows with no window, perhaps filtered, projected and joined to tables. */
+    /** Whether these are a stream's rows with no window, perhaps filtered, projected, and joined to tables or by time. */
     public static boolean hasNoWindow(RelNode tree) {
         RelNode rel = belowCalculations(tree);
-        return rel instanceof StreamScan || rel instanceof LookupJoin;
+        return rel instanceof StreamScan || rel instanceof LookupJoin || (rel instanceof Report report && report.kind() == Report.Kind.ENTERING);
     }
 
     /** A tree's windows if every stream in it has a periodic one; else none. */

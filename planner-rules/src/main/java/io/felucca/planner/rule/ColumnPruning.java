@@ -1,5 +1,6 @@
 package io.felucca.planner.rule;
 
+import io.felucca.planner.rel.Report;
 import io.felucca.planner.rel.StreamWindow;
 import io.felucca.planner.rel.WindowSpec;
 import java.util.List;
@@ -49,7 +50,9 @@ final class ColumnPruning {
             return select(Rexes.filter(narrow(filter.getInput(), needed), List.of(condition)), needed, used);
         } else if (rel instanceof StreamWindow window) {
             return narrow(window, used);
-        } else if (rel instanceof Join join) {
+        } else if (rel instanceof Report report && report.kind() == Report.Kind.ENTERING) {
+ return new Report(narrow(report.getInput(), used), report.kind());
+} else if (rel instanceof Join join) {
             return narrow(join, used);
         }
         RelNode whole = rel instanceof Aggregate aggregate ? narrowInput(aggregate) : withWholeInputs(rel);

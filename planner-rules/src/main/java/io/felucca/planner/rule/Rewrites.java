@@ -38,7 +38,7 @@ public final class Rewrites {
         for (int joins = StreamProperties.find(rel, Join.class).size(); joins > 1; joins--) {
             rel = run(runOnce(rel, new AvoidCrossJoin()), pushDown);
         }
-        rel = run(rel, List.of(new JoinToLookup(joinsStreams), new CalculateBelowWindow()));
+        rel = run(rel, List.of(new JoinToLookup(joinsStreams), new BoundJoinByTime(), new CalculateBelowWindow()));
         rel = ColumnPruning.apply(run(rel, List.of(new ComputeJoinKeys())));
         rel = run(rel, List.of(new MergeProjects(), new CalculateBelowWindow()));
         return run(rel, List.of(new TablesAsOfBoundary()));

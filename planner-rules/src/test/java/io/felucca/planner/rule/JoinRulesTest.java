@@ -138,4 +138,29 @@ class JoinRulesTest extends Plans {
                       table
                 """);
     }
+
+    @Test
+    void aBoundOnTheTimesStandsForWindows() {
+        stream("a");
+        stream("b").join(JoinRelType.INNER, builder.greaterThanOrEqual(right(1), left(1)), builder.lessThanOrEqual(right(1), plusOne(left(1))));
+        assertRewrites(new BoundJoinByTime(), """
+                Join([AND(>=($3, $1), <=($3, +($1, 1)))], [inner])
+                  a
+                  b
+                """, """
+                Report([ENTERING])
+                  Join([AND(>=($3, $1), <=($3, +($1, 1)))], [inner])
+                    Window([Range[millis=2]])
+                      a
+                    Window([Range[millis=1]])
+                      b
+                """);
+    }
+
+    @Test
+    void aBoundOnOneSideIsNotEnough() {
+        stream("a");
+        stream("b").join(JoinRelType.INNER, builder.greaterThanOrEqual(right(1), left(1)));
+        assertLeavesAlone(new BoundJoinByTime());
+    }
 }

@@ -23,7 +23,7 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.tools.RelBuilder;
 
-/** Builds small trees over streams and tables with the columns k and v, and shows what a rule makes of them. */
+/** Builds small trees over streams and tables with the columns k and v (a stream's time), and shows what a rule makes of them. */
 abstract class Plans {
     private final RelOptCluster cluster = RelOptCluster.create(
             new HepPlanner(HepProgram.builder().build()), new RexBuilder(new JavaTypeFactoryImpl()));
