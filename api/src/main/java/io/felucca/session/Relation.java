@@ -12,9 +12,16 @@ import java.util.List;
  * @param timeColumn the column that a stream's WATERMARK is for
  */
 public record Relation(
-        String schema, String name, Kind kind, List<Field> fields, List<Integer> primaryKey, List<Index> indexes, int timeColumn) implements Serializable {
-/** The time column of a stream that is stamped on arrival, and of anything that is not a stream. */
-public static final int NO_TIME_COLUMN = -1;
+        String schema,
+        String name,
+        Kind kind,
+        List<Field> fields,
+        List<Integer> primaryKey,
+        List<Index> indexes,
+        int timeColumn)
+        implements Serializable {
+    /** The time column of a stream that is stamped on arrival, and of anything that is not a stream. */
+    public static final int NO_TIME_COLUMN = -1;
 
     /** The schema of every stream and stored table. */
     public static final String PUBLIC = "public";
@@ -35,9 +42,12 @@ public static final int NO_TIME_COLUMN = -1;
     public record Index(String name, List<Integer> columns, boolean unique) implements Serializable {}
 
     /** A relation with no time column. */
-public Relation(String schema, String name, Kind kind, List<Field> fields, List<Integer> primaryKey, List<Index> indexes) { this(schema, name, kind, fields, primaryKey, indexes, NO_TIME_COLUMN); }
+    public Relation(
+            String schema, String name, Kind kind, List<Field> fields, List<Integer> primaryKey, List<Index> indexes) {
+        this(schema, name, kind, fields, primaryKey, indexes, NO_TIME_COLUMN);
+    }
 
-/** The name as a message shows it. */
+    /** The name as a message shows it. */
     public String displayName() {
         return schema.equals(PUBLIC) ? name : schema + "." + name;
     }

@@ -34,7 +34,7 @@ public final class Bench implements Callable<Integer> {
             names = "--seconds",
             paramLabel = "S",
             description = "The least time that an engine warms up, and is then measured (default ${DEFAULT-VALUE}).")
-    private double seconds = 2;
+    private double seconds = 4;
 
     @Option(
             names = "--variant",

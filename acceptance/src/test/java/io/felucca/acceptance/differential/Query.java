@@ -58,9 +58,13 @@ record Query(String text, List<Input> inputs, boolean lookup) {
             "x.d = y.v",
             "x.k = y.k AND y.v > 1");
 
-    private static final List<String> TIME_BOUNDS = List.of("y.ts BETWEEN x.ts AND x.ts + 6", "x.ts = y.ts", "x.ts - y.ts BETWEEN -3 AND 8", "y.ts > x.ts - 9 AND x.ts - 2 >= y.ts");
+    private static final List<String> TIME_BOUNDS = List.of(
+            "y.ts BETWEEN x.ts AND x.ts + 6",
+            "x.ts = y.ts",
+            "x.ts - y.ts BETWEEN -3 AND 8",
+            "y.ts > x.ts - 9 AND x.ts - 2 >= y.ts");
 
-static Query random(Random random) {
+    static Query random(Random random) {
         Input x = new Input("x", "a", Window.random(random));
         Input y = new Input("y", random.nextInt(4) == 0 ? "a" : "b", Window.random(random));
         Input bare = new Input("x", "a", Window.NONE);
@@ -86,8 +90,15 @@ static Query random(Random random) {
                         "SELECT n, COUNT(*), MAX(total) FROM (SELECT x.k, COUNT(*) AS n, SUM(x.v) AS total FROM {x} GROUP BY x.k) g GROUP BY n",
                         List.of(x),
                         false);
-            case 10 -> select(random, "{x} JOIN {y} ON " + pick(random, CONDITIONS) + " AND " + pick(random, TIME_BOUNDS), "y.v", List.of(bare, new Input("y", y.stream(), Window.NONE)), false);
-default -> new Query(
+            case 10 ->
+                select(
+                        random,
+                        "{x} JOIN {y} ON " + pick(random, CONDITIONS) + " AND " + pick(random, TIME_BOUNDS),
+                        "y.v",
+                        List.of(bare, new Input("y", y.stream(), Window.NONE)),
+                        false);
+            default ->
+                new Query(
                         "SELECT x.v, y.s, t.label FROM {t}, {y}, {x} WHERE x.k = t.k AND x.s = y.s",
                         List.of(new Input("x", "a", Window.rows(4)), new Input("y", y.stream(), Window.range(9))),
                         false);

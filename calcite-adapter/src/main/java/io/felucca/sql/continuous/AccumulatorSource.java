@@ -12,8 +12,8 @@ import java.util.Set;
 
 /** The parts of a generated {@link Accumulators} class, and the layout of a group's state. */
 final class AccumulatorSource {
-    /** What a row that meets one condition does to its group. */
-    record Updates(List<String> add, List<String> remove) {}
+    /** What a row that meets one condition does to its group, and the offset of the count of those that do not. */
+    record Updates(List<String> add, List<String> remove, int misses) {}
 
     private final Set<String> fields = new LinkedHashSet<>();
     private final Set<String> reads = new LinkedHashSet<>();
@@ -24,11 +24,17 @@ final class AccumulatorSource {
     private final List<String> computes = new ArrayList<>();
     private final List<String> stores = new ArrayList<>();
     private final List<String> writes = new ArrayList<>();
+    private final List<String> nullWrites = new ArrayList<>();
+    private final List<String> outputs = new ArrayList<>();
+
+    /** The offsets of the longs that have a bit for each primitive result that is NULL. */
+    private final List<Integer> nullFlags = new ArrayList<>();
+
     private final List<Object> constants = new ArrayList<>();
     private int longs = Accumulators.HEADER;
     private int objects;
     private int results;
-    private int nullFlags;
+    private int primitives;
 
     /** Sets aside consecutive longs in each group, and returns the first's offset. */
     int allocate(int count) {
@@ -73,9 +79,29 @@ final class AccumulatorSource {
 
     /** Adds statements for a row that meets a condition, which is empty for every row. */
     void update(String condition, String add, String remove) {
-        Updates block = updates.computeIfAbsent(condition, absent -> new Updates(new ArrayList<>(), new ArrayList<>()));
-        block.add().add(add);
-        block.remove().add(remove);
+        block(condition).add().add(add);
+        block(condition).remove().add(remove);
+    }
+
+    /**
+     * How many of a group's rows meet a condition. It is the others that are counted, since they are usually few.
+     *
+     * @param group {@code state[at} or {@code other[otherAt}
+     */
+    String count(String condition, String group) {
+        return condition.isEmpty()
+                ? group + "]"
+                : "(" + group + "] - " + group + " + " + block(condition).misses() + "])";
+    }
+
+    private Updates block(String condition) {
+        return updates.computeIfAbsent(condition, absent -> {
+            int misses = condition.isEmpty() ? -1 : allocate(1);
+            if (misses >= 0) {
+                countMerges.add("state[at + " + misses + "] += other[otherAt + " + misses + "];");
+            }
+            return new Updates(new ArrayList<>(), new ArrayList<>(), misses);
+        });
     }
 
     /** Adds a statement of {@code merge}, which still sees both groups' own counts. */
@@ -83,40 +109,35 @@ final class AccumulatorSource {
         merges.add(statement);
     }
 
-    void mergeCount(int offset) {
-        countMerges.add("state[at + " + offset + "] += other[otherAt + " + offset + "];");
-    }
-
     /** Adds the next result: a long that is NULL when {@code isNull}. */
     void primitiveResult(String value, String isNull) {
         int number = results++;
-        int bit = number % 64;
-        if (bit == 0 || nullFlags == 0) {
-            nullFlags = allocate(1);
+        int bit = primitives++ % Long.SIZE;
+        if (bit == 0) {
+            nullFlags.add(allocate(1));
+            computes.add("long nullFlags" + nullFlags.size() + " = 0;");
         }
+        String flags = "nullFlags" + nullFlags.size();
         String slot = "state[at + " + allocate(1) + "]";
-        String flags = "state[at + " + nullFlags + "]";
-        String mask = "(1L << " + bit + ")";
-        computes.add("boolean null" + number + " = " + isNull + ";");
-        computes.add("long result" + number + " = null" + number + " ? 0 : " + value + ";");
-        stores.add("differs |= " + slot + " ^ result" + number + ";");
-        stores.add(slot + " = result" + number + ";");
-        if (isNull.equals("false")) {
-            writes.add("out" + number + ".setLong(row, " + slot + ");");
-            return;
-        }
-        stores.add("if (null" + number + " != ((" + flags + " & " + mask + ") != 0)) { " + flags + " ^= " + mask
-                + "; differs = 1; }");
-        writes.add("if ((" + flags + " & " + mask + ") != 0) out" + number + ".setNull(row); else out" + number
-                + ".setLong(row, " + slot + ");");
+        computes.add("long result" + number + " = 0;");
+        computes.add(
+                "if (" + isNull + ") " + flags + " |= 1L << " + bit + "; else result" + number + " = " + value + ";");
+        store(slot, "result" + number);
+        fields.add("private long[] outValues" + number + ";");
+        outputs.add("outValues" + number + " = out" + number + ".longs();");
+        writes.add("outValues" + number + "[row] = " + slot + ";");
+        nullWrites.add("if ((state[at + " + nullFlags.get(nullFlags.size() - 1) + "] & 1L << " + bit + ") != 0) out"
+                + number + ".setNull(row); else out" + number + ".setLong(row, " + slot + ");");
+    }
+
+    private void store(String slot, String value) {
+        stores.add("differs |= " + slot + " ^ " + value + ";");
+        stores.add(slot + " = " + value + ";");
     }
 
     /** Adds the next result: a Java object, or null. */
     void objectResult(String value) {
         int number = results++;
-        if (number % 64 == 0) {
-            nullFlags = 0;
-        }
         String slot = "results[group * OBJECTS + " + objects++ + "]";
         computes.add("Object result" + number + " = " + value + ";");
         stores.add("if (!Objects.equals(" + slot + ", result" + number + ")) { " + slot + " = result" + number
@@ -124,12 +145,25 @@ final class AccumulatorSource {
         writes.add("out" + number + ".set(row, " + slot + ");");
     }
 
-    GeneratedCode<Accumulators> finish() {
-        List<String> outputs = new ArrayList<>();
-        for (int i = 0; i < results; i++) {
+    /** Until a NULL has been written, the output has no null masks to keep up. */
+    private void finishResults() {
+        for (int i = results - 1; i >= 0; i--) {
             fields.add("private Column out" + i + ";");
-            outputs.add("out" + i + " = out.column(out.width() - " + (results - i) + ");");
+            outputs.add(0, "out" + i + " = out.column(out.width() - " + (results - i) + ");");
         }
+        StringBuilder anyNull = new StringBuilder("wroteNull");
+        for (int i = 0; i < nullFlags.size(); i++) {
+            store("state[at + " + nullFlags.get(i) + "]", "nullFlags" + (i + 1));
+            anyNull.append(" || state[at + ").append(nullFlags.get(i)).append("] != 0");
+        }
+        fields.add("private boolean wroteNull;");
+        outputs.add("wroteNull = false;");
+        writes.add("if (" + anyNull + ") writeNulls(group, row);");
+        nullWrites.add("wroteNull = true;");
+    }
+
+    GeneratedCode<Accumulators> finish() {
+        finishResults();
         List<String> locals =
                 List.of("long[] state = longs;", "int at = group * LONGS;", "int tallyAt = group * TALLIES;");
         List<String> otherLocals = List.of(
@@ -167,6 +201,7 @@ final class AccumulatorSource {
                                         List.of("return differs != 0;")))
                         + method("public void writeTo(Batch out)", List.of(outputs))
                         + method("public void write(int group, int row)", List.of(locals, writes))
+                        + method("private void writeNulls(int group, int row)", List.of(locals, nullWrites))
                         + method(
                                 "protected Tally newTally(int place)",
                                 List.of(
@@ -185,6 +220,8 @@ final class AccumulatorSource {
             } else {
                 lines.add("if (" + condition + ") {");
                 statements.forEach(statement -> lines.add("    " + statement));
+                lines.add("} else {");
+                lines.add("    state[at + " + block.misses() + "]" + (adding ? "++;" : "--;"));
                 lines.add("}");
             }
         });

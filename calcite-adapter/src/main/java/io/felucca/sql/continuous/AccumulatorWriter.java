@@ -19,7 +19,6 @@ final class AccumulatorWriter {
     private final AccumulatorSource source = new AccumulatorSource();
     private final List<Field> input;
     private final Retraction retraction;
-    private final Map<String, Integer> counts = new HashMap<>();
 
     /** What each sum reads as, by its condition and column. */
     private final Map<String, Sum> sums = new HashMap<>();
@@ -60,9 +59,9 @@ final class AccumulatorWriter {
         boolean byRank = kind == SqlKind.ARG_MIN || kind == SqlKind.ARG_MAX;
         boolean greatest = kind == SqlKind.MAX || kind == SqlKind.ARG_MAX;
         String condition = condition(byRank ? arguments.subList(1, 2) : arguments, call.filterArg);
-        int count = count(condition);
+        String count = source.count(condition, "state[at");
         if (kind == SqlKind.COUNT) {
-            source.primitiveResult(state(count), "false");
+            source.primitiveResult(count, "false");
         } else if (kind == SqlKind.SUM || kind == SqlKind.AVG) {
             sum(condition, count, arguments.get(0), kind == SqlKind.AVG, Types.fromCalcite(call.getType()));
         } else if (byRank || !type(arguments.get(0)).isPrimitive()) {
@@ -86,33 +85,19 @@ final class AccumulatorWriter {
         return String.join(" && ", terms);
     }
 
-    /** The offset of the number of rows that meet a condition. */
-    private int count(String condition) {
-        if (condition.isEmpty()) {
-            return 0;
-        }
-        return counts.computeIfAbsent(condition, absent -> {
-            int offset = source.allocate(1);
-            source.update(condition, state(offset) + "++;", state(offset) + "--;");
-            source.mergeCount(offset);
-            return offset;
-        });
-    }
-
-    private void sum(String condition, int count, int column, boolean average, Type result) {
+    private void sum(String condition, String count, int column, boolean average, Type result) {
         Type type = type(column);
         Sum sum = sums.computeIfAbsent(
                 condition + " of " + column,
                 absent -> type.isInteger()
                         ? integerSum(condition, column)
                         : type.isFloatingPoint() ? floatingSum(condition, column) : decimalSum(condition, column));
-        String none = state(count) + " == 0";
+        String none = count + " == 0";
         if (!type.isPrimitive()) {
-            String method = average ? ".average(" + state(count) + ", " : ".total(";
+            String method = average ? ".average(" + count + ", " : ".total(";
             source.objectResult(none + " ? null : " + sum.exact() + method + source.constant(result) + ")");
         } else {
-            source.primitiveResult(
-                    average ? "Column.bits(" + sum.asDouble() + " / " + state(count) + ")" : sum.exact(), none);
+            source.primitiveResult(average ? "Column.bits(" + sum.asDouble() + " / " + count + ")" : sum.exact(), none);
         }
     }
 
@@ -148,7 +133,7 @@ final class AccumulatorWriter {
     }
 
     /** MIN or MAX of a primitive type, as the least of longs that sort the right way. */
-    private void extreme(String condition, int count, int column, boolean greatest) {
+    private void extreme(String condition, String count, int column, boolean greatest) {
         boolean floating = type(column).isFloatingPoint();
         String raw = source.value(column, type(column));
         String value = (greatest ? "~" : "") + (floating ? "LongTally.sortable(" + raw + ")" : raw);
@@ -156,9 +141,9 @@ final class AccumulatorWriter {
         if (retraction == Retraction.NEVER) {
             int offset = source.allocate(1);
             least = state(offset);
-            source.update(condition, keepLeast(state(count) + " == 1", value, least), "");
-            source.merge("if (other[otherAt + " + count + "] > 0) "
-                    + keepLeast(state(count) + " == 0", "other[otherAt + " + offset + "]", least));
+            source.update(condition, keepLeast(count + " == 1", value, least), "");
+            source.merge("if (" + source.count(condition, "other[otherAt") + " > 0) "
+                    + keepLeast(count + " == 0", "other[otherAt + " + offset + "]", least));
         } else {
             String holder = retraction == Retraction.IN_ORDER ? "MonotonicQueue" : "LazyHeap";
             String tally = tally(holder, source.allocateTally("new " + holder + "(meter)"));
@@ -166,7 +151,7 @@ final class AccumulatorWriter {
             least = tally + ".least()";
         }
         String found = (greatest ? "~" : "") + least;
-        source.primitiveResult(floating ? "LongTally.sortable(" + found + ")" : found, state(count) + " == 0");
+        source.primitiveResult(floating ? "LongTally.sortable(" + found + ")" : found, count + " == 0");
     }
 
     private static String keepLeast(String isFirst, String value, String least) {

@@ -1,12 +1,12 @@
 package io.felucca.sql.continuous;
 
-import io.felucca.planner.rule.TimeBounds;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.planner.function.ClockFunctions;
 import io.felucca.planner.rel.LookupJoin;
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.StreamScan;
+import io.felucca.planner.rule.TimeBounds;
 import io.felucca.sql.analyze.Landmarks;
 import io.felucca.sql.codegen.Expressions;
 import io.felucca.sql.parse.Position;
@@ -96,9 +96,11 @@ final class Refusals {
                                         + " [RANGE 1 MINUTE].");
             }
             if (TimeBounds.areFinite(join)) {
- throw unsupported(landmarks.join(), "a time bound in place of a window, other than in an inner join of two streams that have no windows,");
-}
-throw withoutWindow(streamOf(join.getLeft()), streamOf(join.getRight()), stream, unbounded.size() == 2);
+                throw unsupported(
+                        landmarks.join(),
+                        "a time bound in place of a window, other than in an inner join of two streams that have no windows,");
+            }
+            throw withoutWindow(streamOf(join.getLeft()), streamOf(join.getRight()), stream, unbounded.size() == 2);
         }
     }
 

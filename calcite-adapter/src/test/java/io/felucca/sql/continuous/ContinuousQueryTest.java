@@ -57,21 +57,22 @@ class ContinuousQueryTest {
     }
 
     @Test
-void aJoinBoundedByTimeKeepsRowsOnlyWhileTheyCanMatch() {
- Harness query = start("SELECT t.price, q.bid FROM trades t, quotes q WHERE q.ROWTIME BETWEEN t.ROWTIME AND t.ROWTIME + INTERVAL '1' SECOND");
- query.release("trades", 1, 1.0, 0);
- query.release("quotes", 1, 2.0, 1000);
- query.release("quotes", 1, 3.0, 1001);
- for (int time = 10_000; time < 100_000_000; time += 10_000) {
-   query.release("trades", 1, 1.0, time);
-   query.release("quotes", 1, 1.0, time + 5000);
- }
- assertThat(query.output).containsExactly("+(1.0, 2.0)@1000");
- assertThat(query.stateBytes()).isLessThan(10_000);
-}
+    void aJoinBoundedByTimeKeepsRowsOnlyWhileTheyCanMatch() {
+        Harness query = start(
+                "SELECT t.price, q.bid FROM trades t, quotes q WHERE q.ROWTIME BETWEEN t.ROWTIME AND t.ROWTIME + INTERVAL '1' SECOND");
+        query.release("trades", 1, 1.0, 0);
+        query.release("quotes", 1, 2.0, 1000);
+        query.release("quotes", 1, 3.0, 1001);
+        for (int time = 10_000; time < 100_000_000; time += 10_000) {
+            query.release("trades", 1, 1.0, time);
+            query.release("quotes", 1, 1.0, time + 5000);
+        }
+        assertThat(query.output).containsExactly("+(1.0, 2.0)@1000");
+        assertThat(query.stateBytes()).isLessThan(10_000);
+    }
 
-@Test
-void theChangesBeforeAFailureAreReported() {
+    @Test
+    void theChangesBeforeAFailureAreReported() {
         Harness query = start("SELECT 10 / sym FROM trades");
         query.release("trades", List.of(new Object[] {5, 0, 1}, new Object[] {0, 0, 2}, new Object[] {2, 0, 3}));
         assertThat(query.output).containsExactly("+(2)@1", "failed: 22012");

@@ -155,7 +155,15 @@ public final class StreamDefinitions {
         String name = create.name().name();
         return new StreamDefinition(
                 sql,
-                new Relation(Relation.PUBLIC, name, Relation.Kind.STREAM, List.copyOf(fields), List.of(), List.of(), watermark == null ? Relation.NO_TIME_COLUMN : watermark.column()), Map.copyOf(defaults),
+                new Relation(
+                        Relation.PUBLIC,
+                        name,
+                        Relation.Kind.STREAM,
+                        List.copyOf(fields),
+                        List.of(),
+                        List.of(),
+                        watermark == null ? Relation.NO_TIME_COLUMN : watermark.column()),
+                Map.copyOf(defaults),
                 watermark == null ? 0 : watermark.delayMillis(),
                 options,
                 Map.copyOf(connection));

@@ -24,7 +24,7 @@ public record StreamDefinition(
         String sql,
         Relation relation,
         Map<Integer, Cell> defaults,
-        
+
         long delayMillis,
         Settings options,
         Map<String, String> connection) {
@@ -46,9 +46,12 @@ public record StreamDefinition(
         return Field.types(relation.fields());
     }
 
-    public int timeColumn() { return relation.timeColumn(); }
+    public int timeColumn() {
+        return relation.timeColumn();
+    }
 
-public boolean isStampedOnArrival() { return timeColumn() == Relation.NO_TIME_COLUMN;
+    public boolean isStampedOnArrival() {
+        return timeColumn() == Relation.NO_TIME_COLUMN;
     }
 
     /** A time as the stream's own rows spell it. */

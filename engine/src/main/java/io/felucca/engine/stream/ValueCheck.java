@@ -1,6 +1,5 @@
 package io.felucca.engine.stream;
 
-import io.felucca.session.Relation;
 import io.felucca.api.Batch;
 import io.felucca.api.Bytes;
 import io.felucca.api.Column;
@@ -9,6 +8,7 @@ import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
+import io.felucca.session.Relation;
 import io.felucca.spi.AbstractType;
 import io.felucca.spi.Environment;
 import java.util.List;

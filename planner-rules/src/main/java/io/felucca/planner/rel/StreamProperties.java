@@ -75,7 +75,9 @@ public final class StreamProperties {
     /** Whether these are a stream's rows with no window, perhaps filtered, projected, and joined to tables or by time. */
     public static boolean hasNoWindow(RelNode tree) {
         RelNode rel = belowCalculations(tree);
-        return rel instanceof StreamScan || rel instanceof LookupJoin || (rel instanceof Report report && report.kind() == Report.Kind.ENTERING);
+        return rel instanceof StreamScan
+                || rel instanceof LookupJoin
+                || (rel instanceof Report report && report.kind() == Report.Kind.ENTERING);
     }
 
     /** A tree's windows if every stream in it has a periodic one; else none. */

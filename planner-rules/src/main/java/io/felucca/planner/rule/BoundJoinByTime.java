@@ -1,8 +1,8 @@
 package io.felucca.planner.rule;
 
-import io.felucca.planner.rel.StreamScan;
 import io.felucca.planner.rel.Report;
 import io.felucca.planner.rel.StreamProperties;
+import io.felucca.planner.rel.StreamScan;
 import io.felucca.planner.rel.StreamWindow;
 import io.felucca.planner.rel.WindowSpec;
 import java.util.List;
@@ -34,7 +34,9 @@ final class BoundJoinByTime extends Rewrite<LogicalJoin> {
     @Nullable
     RelNode rewrite(LogicalJoin join, RelBuilder builder) {
         TimeBounds bounds = new TimeBounds(join);
-        if (join.getJoinType() != JoinRelType.INNER || !join.getInputs().stream().allMatch(BoundJoinByTime::isOneStream) || !bounds.areFinite()) {
+        if (join.getJoinType() != JoinRelType.INNER
+                || !join.getInputs().stream().allMatch(BoundJoinByTime::isOneStream)
+                || !bounds.areFinite()) {
             return null;
         }
         List<RelNode> windows = List.of(
@@ -43,6 +45,9 @@ final class BoundJoinByTime extends Rewrite<LogicalJoin> {
         return new Report(join.copy(join.getTraitSet(), windows), Report.Kind.ENTERING);
     }
 
-/** Such rows arrive at their own time, unlike those of another join of streams. */
-private static boolean isOneStream(RelNode input) { return StreamProperties.hasNoWindow(input) && StreamProperties.find(input, StreamScan.class).size() == 1; }
+    /** Such rows arrive at their own time, unlike those of another join of streams. */
+    private static boolean isOneStream(RelNode input) {
+        return StreamProperties.hasNoWindow(input)
+                && StreamProperties.find(input, StreamScan.class).size() == 1;
+    }
 }

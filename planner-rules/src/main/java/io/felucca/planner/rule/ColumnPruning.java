@@ -51,8 +51,8 @@ final class ColumnPruning {
         } else if (rel instanceof StreamWindow window) {
             return narrow(window, used);
         } else if (rel instanceof Report report && report.kind() == Report.Kind.ENTERING) {
- return new Report(narrow(report.getInput(), used), report.kind());
-} else if (rel instanceof Join join) {
+            return new Report(narrow(report.getInput(), used), report.kind());
+        } else if (rel instanceof Join join) {
             return narrow(join, used);
         }
         RelNode whole = rel instanceof Aggregate aggregate ? narrowInput(aggregate) : withWholeInputs(rel);

@@ -1,12 +1,9 @@
 package io.felucca.planner.rule;
 
 import io.felucca.planner.rel.Report;
-import io.felucca.planner.rel.StreamWindow;
-import io.felucca.planner.rel.LookupJoin;
 import io.felucca.planner.rel.StreamScan;
+import io.felucca.planner.rel.StreamWindow;
 import java.math.BigDecimal;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Objects;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
@@ -17,7 +14,6 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.fun.SqlLibraryOperators;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
@@ -46,9 +42,11 @@ public final class TimeBounds {
     }
 
     /** Whether a join's condition bounds the times of its rows both ways. */
-public static boolean areFinite(Join join) { return new TimeBounds(join).areFinite(); }
+    public static boolean areFinite(Join join) {
+        return new TimeBounds(join).areFinite();
+    }
 
-boolean areFinite() {
+    boolean areFinite() {
         return least != Long.MIN_VALUE && greatest != Long.MAX_VALUE;
     }
 
@@ -69,7 +67,8 @@ boolean areFinite() {
         }
         // The comparison is of (right - left) with this bound. Taking < as <= only keeps a row a moment longer.
         long bound = -sum.constant * sum.right;
-        SqlKind kind = sum.right == 1 ? comparison.getKind() : comparison.getKind().reverse();
+        SqlKind kind =
+                sum.right == 1 ? comparison.getKind() : comparison.getKind().reverse();
         if (kind == SqlKind.EQUALS || kind == SqlKind.LESS_THAN || kind == SqlKind.LESS_THAN_OR_EQUAL) {
             greatest = Math.min(greatest, bound);
         }
@@ -89,7 +88,8 @@ boolean areFinite() {
         } else if (!isMillis(term)) {
             return false;
         } else if (term instanceof RexLiteral literal) {
-            boolean small = literal.getValue() instanceof BigDecimal millis && millis.abs().compareTo(LARGEST) < 0;
+            boolean small = literal.getValue() instanceof BigDecimal millis
+                    && millis.abs().compareTo(LARGEST) < 0;
             sum.constant += small ? sign * Objects.requireNonNull(literal.getValueAs(Long.class)) : 0;
             return small;
         } else if (!(term instanceof RexCall call)) {
@@ -105,7 +105,8 @@ boolean areFinite() {
     private static boolean isMillis(RexNode term) {
         SqlTypeName type = term.getType().getSqlTypeName();
         return type == SqlTypeName.TIMESTAMP
-                || type == SqlTypeName.INTERVAL_DAY_SECOND || (term instanceof RexLiteral && SqlTypeName.DAY_INTERVAL_TYPES.contains(type))
+                || type == SqlTypeName.INTERVAL_DAY_SECOND
+                || (term instanceof RexLiteral && SqlTypeName.DAY_INTERVAL_TYPES.contains(type))
                 || SqlTypeUtil.isIntType(term.getType());
     }
 
@@ -129,9 +130,10 @@ boolean areFinite() {
                     && isTime(project.getInput(), source.getIndex());
         }
         if (rel instanceof Join join) {
- int leftWidth = Rexes.width(join.getLeft());
- return column < leftWidth ? isTime(join.getLeft(), column) : isTime(join.getRight(), column - leftWidth);
-}
-return (rel instanceof Filter || rel instanceof StreamWindow || rel instanceof Report) && isTime(rel.getInput(0), column);
+            int leftWidth = Rexes.width(join.getLeft());
+            return column < leftWidth ? isTime(join.getLeft(), column) : isTime(join.getRight(), column - leftWidth);
+        }
+        return (rel instanceof Filter || rel instanceof StreamWindow || rel instanceof Report)
+                && isTime(rel.getInput(0), column);
     }
 }

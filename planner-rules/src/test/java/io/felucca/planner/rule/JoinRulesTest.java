@@ -142,7 +142,11 @@ class JoinRulesTest extends Plans {
     @Test
     void aBoundOnTheTimesStandsForWindows() {
         stream("a");
-        stream("b").join(JoinRelType.INNER, builder.greaterThanOrEqual(right(1), left(1)), builder.lessThanOrEqual(right(1), plusOne(left(1))));
+        stream("b")
+                .join(
+                        JoinRelType.INNER,
+                        builder.greaterThanOrEqual(right(1), left(1)),
+                        builder.lessThanOrEqual(right(1), plusOne(left(1))));
         assertRewrites(new BoundJoinByTime(), """
                 Join([AND(>=($3, $1), <=($3, +($1, 1)))], [inner])
                   a

@@ -16,6 +16,9 @@ public final class KeyTable {
     /** The id of a key that {@link #find} did not find. */
     public static final int ABSENT = -1;
 
+    /** Room is made for this many new keys at a time, so that the inner loop need not check. */
+    private static final int PLAIN_RUN = 64;
+
     private static final int FEWEST_TO_SWEEP = 4096;
     private static final long FEWEST_BYTES_TO_SWEEP = 1 << 20;
 
@@ -54,11 +57,8 @@ public final class KeyTable {
         if (columns.length == 0 && size == 1) {
             Arrays.fill(ids, from, to, 0);
         } else if (columns.length == 1 && isPlain(rows.column(columns[0])) && isPlain(keys.column(0))) {
-            long[] values = rows.column(columns[0]).longs();
-            for (int row = from; row < to; row++) {
-                int hash = RowHash.finish(RowHash.mix(0, values[row]));
-                int id = probe(hash, values[row]);
-                ids[row] = id == ABSENT && add ? insert(hash, rows, columns, row) : id;
+            for (int row = from; row < to; row += PLAIN_RUN) {
+                lookUpPlain(rows.column(columns[0]).longs(), row, Math.min(to, row + PLAIN_RUN), ids, add);
             }
         } else {
             for (int row = from; row < to; row++) {
@@ -75,15 +75,44 @@ public final class KeyTable {
         return column.isPrimitive() && column.nulls() == null;
     }
 
-    private int probe(int hash, long value) {
-        long[] values = keys.column(0).longs();
-        for (int slot = hash >>> shift; slots[slot] != 0; slot = (slot + 1) & (slots.length - 1)) {
-            long entry = slots[slot];
-            if (hashOf(entry) == hash && values[idOf(entry)] == value) {
-                return idOf(entry);
-            }
+    /** The usual case, of one primitive column with no NULLs. */
+    private void lookUpPlain(long[] values, int from, int to, int[] ids, boolean add) {
+        if (add) {
+            reserve(to - from);
         }
-        return ABSENT;
+        long[] table = slots;
+        long[] known = keys.column(0).longs();
+        int tableShift = shift;
+        for (int row = from; row < to; row++) {
+            long value = values[row];
+            int hash = RowHash.finish(RowHash.mix(0, value));
+            int slot = (hash >>> tableShift) & (table.length - 1);
+            long entry = table[slot];
+            while (entry != 0 && (hashOf(entry) != hash || known[idOf(entry)] != value)) {
+                slot = (slot + 1) & (table.length - 1);
+                entry = table[slot];
+            }
+            if (entry == 0 && add) {
+                int id = newId();
+                known[id] = value;
+                entry = entry(hash, id);
+                table[slot] = entry;
+            }
+            ids[row] = idOf(entry);
+        }
+    }
+
+    /** Makes room for so many new keys. */
+    private void reserve(int more) {
+        keys.reserve(keys.size() + Math.max(0, more - freeIds.size()));
+        if ((size + (long) more) * 2 > slots.length) {
+            rebuild(Integer.highestOneBit((size + more) * 2 - 1) * 2, kept -> false);
+        }
+    }
+
+    private int newId() {
+        size++;
+        return freeIds.size() > 0 ? freeIds.removeLast() : keys.addRow();
     }
 
     private int probe(int hash, Batch rows, int[] columns, int row) {
@@ -106,15 +135,13 @@ public final class KeyTable {
     }
 
     private int insert(int hash, Batch rows, int[] columns, int row) {
-        int id = freeIds.size() > 0 ? freeIds.removeLast() : keys.addRow();
+        reserve(1);
+        int id = newId();
         for (int i = 0; i < columns.length; i++) {
             keys.column(i).copy(id, rows.column(columns[i]), row);
         }
         objectBytes += Footprint.objects(keys, id, id + 1);
-        if (++size * 2 > slots.length) {
-            rebuild(slots.length * 2, kept -> false);
-        }
-        place(((long) hash << 32) | (id + 1));
+        place(entry(hash, id));
         return id;
     }
 
@@ -160,7 +187,7 @@ public final class KeyTable {
 
     /** Forgets every key. Until the next sweep, ids then count up from 0 in the order that keys are first seen. */
     public void clear() {
-        if (slots.length > 64 && size * 16 < slots.length) {
+        if (slots.length > 16 * PLAIN_RUN && size * 16 < slots.length) {
             slots = new long[slots.length / 4];
             shift += 2;
         } else {
@@ -174,6 +201,10 @@ public final class KeyTable {
 
     public long bytes() {
         return Footprint.arrays(keys) + objectBytes + 8L * slots.length;
+    }
+
+    private static long entry(int hash, int id) {
+        return ((long) hash << 32) | (id + 1);
     }
 
     private static int hashOf(long entry) {
