@@ -16,7 +16,7 @@ public enum SqlState {
     DIVISION_BY_ZERO("22012"),
     BAD_CAST("22018"),
     BAD_OPTION("22023"),
-    CONSTRAINT("23000"),
+
     NOT_NULL("23502"),
     DUPLICATE_KEY("23505"),
     INVALID_CURSOR("24000"),

@@ -23,6 +23,12 @@ public final class Cancellation {
         }
     }
 
+    /** The failure for a wait that an interrupt ended. It sets the thread's flag again. */
+    public static FeluccaException interrupted() {
+        Thread.currentThread().interrupt();
+        return new FeluccaException(SqlState.CANCELLED, "the statement was cancelled: its thread was interrupted");
+    }
+
     public void cancel() {
         cancelled = true;
     }

@@ -13,7 +13,10 @@ public interface Cursor extends AutoCloseable {
      */
     List<Field> fields();
 
-    boolean isContinuous();
+    /** The defaults of this interface are those of a finite result. */
+    default boolean isContinuous() {
+        return false;
+    }
 
     /** A continuous query's {@code id} in {@code sys.queries}; -1 for a finite one. */
     default long queryId() {
@@ -21,10 +24,14 @@ public interface Cursor extends AutoCloseable {
     }
 
     /** Whether the result is keyed. An aggregate with no GROUP BY is, with no key columns. */
-    boolean isKeyed();
+    default boolean isKeyed() {
+        return false;
+    }
 
     /** The key columns, numbered from 0. */
-    List<Integer> keyColumns();
+    default List<Integer> keyColumns() {
+        return List.of();
+    }
 
     /**
      * The next rows, never an empty batch; or null if the result has ended, or none came in time. The caller may keep
@@ -43,7 +50,9 @@ public interface Cursor extends AutoCloseable {
      * Sets what to call, from an engine thread, whenever rows, a failure or the end have become ready to poll. The
      * listener must return at once.
      */
-    void onReady(Runnable listener);
+    default void onReady(Runnable listener) {
+        listener.run();
+    }
 
     /** The warnings raised since the last call. */
     List<Warning> takeWarnings();

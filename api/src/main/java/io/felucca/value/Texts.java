@@ -45,6 +45,11 @@ public final class Texts {
         return value instanceof String ? "'" + text + "'" : text;
     }
 
+    /** {@code 1 row}, {@code 2 rows}. */
+    public static String count(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+
     /** One row as a message or a dead letter shows it: {@code (1, 'a', NULL)}. */
     public static String row(Batch batch, int row) {
         StringJoiner text = new StringJoiner(", ", "(", ")");

@@ -64,21 +64,6 @@ final class FixedRows implements Cursor {
     }
 
     @Override
-    public boolean isContinuous() {
-        return false;
-    }
-
-    @Override
-    public boolean isKeyed() {
-        return false;
-    }
-
-    @Override
-    public List<Integer> keyColumns() {
-        return List.of();
-    }
-
-    @Override
     public @Nullable Batch poll(long timeoutNanos) {
         Batch next = hasEnded() ? null : rows;
         read = true;
@@ -88,11 +73,6 @@ final class FixedRows implements Cursor {
     @Override
     public boolean hasEnded() {
         return read || rows.size() == 0;
-    }
-
-    @Override
-    public void onReady(Runnable listener) {
-        listener.run();
     }
 
     @Override

@@ -23,9 +23,6 @@ record Url(String location, Map<String, String> options) {
 
     private static final String FORMS = "Use jdbc:felucca:mem:NAME or jdbc:felucca:file:PATH.";
 
-    /** Pools and tools send these whether or not the database has users. */
-    private static final List<String> CREDENTIALS = List.of("user", "password");
-
     private static final List<SessionFactory> FACTORIES =
             ServiceLoader.load(SessionFactory.class, Url.class.getClassLoader()).stream()
                     .map(ServiceLoader.Provider::get)
@@ -86,10 +83,8 @@ record Url(String location, Map<String, String> options) {
 
     Session open() throws SQLException {
         SessionFactory factory = factory();
-        Map<String, String> given = new LinkedHashMap<>(options);
-        given.keySet()
-                .removeIf(key -> CREDENTIALS.contains(key) && !factory.options().contains(key));
-        return Errors.call(() -> factory.open(location, given));
+
+        return Errors.call(() -> factory.open(location, options));
     }
 
     /** The URL without its options, which may hold a password. */

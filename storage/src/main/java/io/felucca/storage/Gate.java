@@ -1,7 +1,5 @@
 package io.felucca.storage;
 
-import io.felucca.api.FeluccaException;
-import io.felucca.api.SqlState;
 import io.felucca.session.Cancellation;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -66,13 +64,7 @@ final class Gate {
                 check.run();
             }
         } catch (InterruptedException e) {
-            throw interrupted();
+            throw Cancellation.interrupted();
         }
-    }
-
-    /** The failure for a wait that was interrupted. It keeps the thread's flag set. */
-    static FeluccaException interrupted() {
-        Thread.currentThread().interrupt();
-        return new FeluccaException(SqlState.CANCELLED, "the statement was interrupted");
     }
 }

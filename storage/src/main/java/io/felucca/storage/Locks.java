@@ -69,7 +69,7 @@ final class Locks {
                 wait(Gate.POLL_MILLIS);
             }
         } catch (InterruptedException e) {
-            FeluccaException failure = Gate.interrupted();
+            FeluccaException failure = Cancellation.interrupted();
             if (awaited.containsKey(transaction)) {
                 throw failure;
             }

@@ -2,11 +2,11 @@ package io.felucca.storage;
 
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
+import io.felucca.runtime.scan.Batches;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Relation;
 import io.felucca.storage.outside.OutsideSchema;
 import io.felucca.storage.row.Row;
-import io.felucca.storage.row.Scan;
 import io.felucca.storage.row.SharedHandles;
 import java.util.ArrayList;
 import java.util.List;
@@ -137,7 +137,7 @@ final class OutsideMirrors implements AutoCloseable {
             List<Integer> columns = IntStream.range(0, width).boxed().toList();
             List<Row> rows = new ArrayList<>();
             long bytes = 0;
-            try (Scan scan = key.schema().scan(key.table(), columns, List.of(), cancellation)) {
+            try (Batches scan = key.schema().scan(key.table(), columns, List.of(), cancellation)) {
                 for (Batch batch = scan.next(); batch != null; batch = scan.next()) {
                     for (int i = 0; i < batch.size(); i++) {
                         Row row = Row.of(++lastId, batch, i, width);

@@ -1,7 +1,7 @@
 package io.felucca.storage;
 
 import io.felucca.api.Type;
-import io.felucca.storage.row.Condition;
+import io.felucca.runtime.scan.Restriction;
 import io.felucca.storage.row.Row;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -132,14 +132,14 @@ final class PendingWrites {
             }
         }
 
-        /** The written rows that satisfy the conditions, and perhaps others. */
-        List<Row> rows(List<Condition> conditions, List<Type> types) {
+        /** The written rows that satisfy the restrictions, and perhaps others. */
+        List<Row> rows(List<Restriction> restrictions, List<Type> types) {
             @Nullable Object[] wanted = new Object[types.size()];
             Set<Integer> columns = new TreeSet<>();
-            for (Condition condition : conditions) {
-                if (condition.isEquality()) {
-                    columns.add(condition.column());
-                    wanted[condition.column()] = Row.toCell(condition.value(), types.get(condition.column()));
+            for (Restriction restriction : restrictions) {
+                if (restriction.isEquality()) {
+                    columns.add(restriction.column());
+                    wanted[restriction.column()] = Row.toCell(restriction.value(), types.get(restriction.column()));
                 }
             }
             if (!columns.isEmpty()) {

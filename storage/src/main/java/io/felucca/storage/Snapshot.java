@@ -1,8 +1,8 @@
 package io.felucca.storage;
 
+import io.felucca.runtime.scan.Batches;
+import io.felucca.runtime.scan.Restriction;
 import io.felucca.session.Cancellation;
-import io.felucca.storage.row.Condition;
-import io.felucca.storage.row.Scan;
 import java.util.List;
 import java.util.Map;
 
@@ -20,12 +20,12 @@ public final class Snapshot {
     }
 
     /**
-     * Reads the rows that satisfy all the conditions, oldest first.
+     * Reads the rows that satisfy all the restrictions, oldest first.
      *
      * @param columns what each batch holds. The number after the table's last column stands for the row id.
      */
-    public Scan scan(Table table, List<Integer> columns, List<Condition> conditions, Cancellation cancellation) {
-        return new TableScan(table, laterChanges(table), pending.get(table), columns, conditions, cancellation);
+    public Batches scan(Table table, List<Integer> columns, List<Restriction> restrictions, Cancellation cancellation) {
+        return new TableScan(table, laterChanges(table), pending.get(table), columns, restrictions, cancellation);
     }
 
     LaterChanges laterChanges(Table table) {

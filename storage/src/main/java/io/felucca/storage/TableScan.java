@@ -2,10 +2,10 @@ package io.felucca.storage;
 
 import io.felucca.api.Batch;
 import io.felucca.api.Type;
+import io.felucca.runtime.scan.Batches;
+import io.felucca.runtime.scan.Restriction;
 import io.felucca.session.Cancellation;
-import io.felucca.storage.row.Condition;
 import io.felucca.storage.row.Row;
-import io.felucca.storage.row.Scan;
 import io.felucca.storage.store.StoredRows;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * an open result delays nobody. Rows that the store no longer has as the snapshot saw them, and the transaction's own
  * rows, are merged in from memory.
  */
-final class TableScan implements Scan {
+final class TableScan implements Batches {
     /** Few, since nothing is known yet about the size of a row. */
     private static final int FIRST_CHUNK_ROWS = 8;
 
@@ -34,7 +34,7 @@ final class TableScan implements Scan {
     private final PendingWrites.@Nullable View own;
     private final List<Integer> columns;
     private final List<Integer> columnsToRead;
-    private final List<Condition> conditions;
+    private final List<Restriction> restrictions;
     private final List<Type> types;
     private final Cancellation cancellation;
     private final NavigableMap<Long, Row> fromMemory = new TreeMap<>();
@@ -52,22 +52,23 @@ final class TableScan implements Scan {
             LaterChanges later,
             PendingWrites.@Nullable View own,
             List<Integer> columns,
-            List<Condition> conditions,
+            List<Restriction> restrictions,
             Cancellation cancellation) {
         this.table = table;
         this.later = later;
         this.own = own;
         this.columns = columns;
-        this.conditions = conditions;
+        this.restrictions = restrictions;
         this.cancellation = cancellation;
         List<Type> tableTypes = table.types();
         this.types = new ArrayList<>();
         Set<Integer> needed = new TreeSet<>(columns);
         columns.forEach(column -> types.add(column < tableTypes.size() ? tableTypes.get(column) : Type.BIGINT));
         Predicate<Row> all = row -> true;
-        for (Condition condition : conditions) {
-            needed.add(condition.column());
-            all = all.and(condition.toPredicate(tableTypes.get(condition.column())));
+        for (Restriction restriction : restrictions) {
+            needed.add(restriction.column());
+            Type type = tableTypes.get(restriction.column());
+            all = all.and(row -> restriction.admits(Row.toValue(row.get(restriction.column()), type)));
         }
         needed.remove(tableTypes.size());
         this.columnsToRead = List.copyOf(needed);
@@ -88,10 +89,10 @@ final class TableScan implements Scan {
         if (!started) {
             started = true;
             if (own != null) {
-                own.rows(conditions, table.types()).forEach(this::offer);
+                own.rows(restrictions, table.types()).forEach(this::offer);
             }
             // Fetching by id costs several times as much a row as reading them in order.
-            candidates = stored.search(conditions, (int) Math.min(1 << 22, 64 + table.lastId() / 8));
+            candidates = stored.search(restrictions, (int) Math.min(1 << 22, 64 + table.lastId() / 8));
         }
         StoredRows.Chunk chunk = candidates == null
                 ? stored.after(position, chunkRows, columnsToRead)

@@ -8,10 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.felucca.api.Batch;
 import io.felucca.api.SqlState;
+import io.felucca.runtime.scan.Batches;
+import io.felucca.runtime.scan.Restriction;
+import io.felucca.runtime.scan.Restriction.Comparison;
 import io.felucca.storage.definition.IndexDefinition;
 import io.felucca.storage.definition.StoreKind;
-import io.felucca.storage.row.Condition;
-import io.felucca.storage.row.Scan;
 import io.felucca.value.Ordering;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +29,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ModelTest {
     private static final int KEYS = 600;
 
-    private record OpenScan(Scan scan, List<List<Object>> read, List<List<Object>> expected) {}
+    private record OpenScan(Batches scan, List<List<Object>> read, List<List<Object>> expected) {}
 
     private final Random random = new Random(20_240_611);
     private final List<OpenScan> scans = new ArrayList<>();
@@ -86,12 +87,12 @@ class ModelTest {
     }
 
     private void changeSome(Transaction tx, Table table) {
-        List<Condition> conditions = someConditions();
-        Condition[] where = conditions.toArray(Condition[]::new);
-        List<List<Object>> matched = select(working, conditions);
+        List<Restriction> restrictions = someRestrictions();
+        Restriction[] where = restrictions.toArray(Restriction[]::new);
+        List<List<Object>> matched = select(working, restrictions);
         Map<Long, Long> after = new TreeMap<>(working);
         matched.forEach(old -> after.remove((Long) old.get(0)));
-        if (random.nextInt(3) == 0 && !conditions.isEmpty()) {
+        if (random.nextInt(3) == 0 && !restrictions.isEmpty()) {
             assertThat(change(tx, table, old -> null, where)).isEqualTo(matched.size());
         } else {
             long shift = random.nextInt(2);
@@ -106,21 +107,24 @@ class ModelTest {
         working = after;
     }
 
-    private List<Condition> someConditions() {
+    private List<Restriction> someRestrictions() {
         long key = random.nextInt(KEYS);
         return switch (random.nextInt(5)) {
             case 0 -> List.of();
             case 1 -> List.of(equal(0, key));
             case 2 -> List.of(equal(1, key % 20));
-            case 3 -> List.of(equal(1, key % 20), new Condition(0, "<", key));
-            default -> List.of(new Condition(0, ">=", key), new Condition(0, "<", key + random.nextInt(120)));
+            case 3 -> List.of(equal(1, key % 20), new Restriction(0, Comparison.LESS, key));
+            default ->
+                List.of(
+                        new Restriction(0, Comparison.GREATER_OR_EQUAL, key),
+                        new Restriction(0, Comparison.LESS, key + random.nextInt(120)));
         };
     }
 
     private void openScan(Snapshot snapshot, Table table, Map<Long, Long> contents) {
-        List<Condition> conditions = someConditions();
-        Scan scan = TestDatabase.scan(snapshot, table, conditions.toArray(Condition[]::new));
-        scans.add(new OpenScan(scan, new ArrayList<>(), select(contents, conditions)));
+        List<Restriction> restrictions = someRestrictions();
+        Batches scan = TestDatabase.scan(snapshot, table, restrictions.toArray(Restriction[]::new));
+        scans.add(new OpenScan(scan, new ArrayList<>(), select(contents, restrictions)));
     }
 
     /** Reads one batch, and at the end checks the whole. */
@@ -137,18 +141,18 @@ class ModelTest {
         return rows.stream().sorted(Ordering::compare).toList();
     }
 
-    private static List<List<Object>> select(Map<Long, Long> contents, List<Condition> conditions) {
+    private static List<List<Object>> select(Map<Long, Long> contents, List<Restriction> restrictions) {
         return contents.entrySet().stream()
                 .map(entry -> row(entry.getKey(), entry.getValue()))
-                .filter(row -> conditions.stream().allMatch(test -> holds(test, (Long) row.get(test.column()))))
+                .filter(row -> restrictions.stream().allMatch(test -> holds(test, (Long) row.get(test.column()))))
                 .toList();
     }
 
-    private static boolean holds(Condition condition, long value) {
-        long operand = (Long) condition.value();
-        return switch (condition.operator()) {
-            case "<" -> value < operand;
-            case ">=" -> value >= operand;
+    private static boolean holds(Restriction restriction, long value) {
+        long operand = (Long) restriction.value();
+        return switch (restriction.comparison()) {
+            case LESS -> value < operand;
+            case GREATER_OR_EQUAL -> value >= operand;
             default -> value == operand;
         };
     }

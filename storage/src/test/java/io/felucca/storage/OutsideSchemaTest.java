@@ -11,13 +11,14 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.felucca.api.Bytes;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.runtime.scan.Batches;
+import io.felucca.runtime.scan.Restriction;
+import io.felucca.runtime.scan.Restriction.Comparison;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Relation;
 import io.felucca.storage.definition.SchemaDefinition;
 import io.felucca.storage.definition.StoreKind;
 import io.felucca.storage.outside.OutsideSchema;
-import io.felucca.storage.row.Condition;
-import io.felucca.storage.row.Scan;
 import io.felucca.storage.store.DerbyEngine;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -79,10 +80,10 @@ class OutsideSchemaTest {
         return db.storage.schema("CRM");
     }
 
-    private static List<List<Object>> read(OutsideSchema schema, String table, Condition... conditions) {
+    private static List<List<Object>> read(OutsideSchema schema, String table, Restriction... restrictions) {
         Relation relation = schema.find(table).orElseThrow();
         List<Integer> columns = TestDatabase.upTo(relation.fields().size());
-        return TestDatabase.drain(schema.scan(relation, columns, List.of(conditions), NEVER));
+        return TestDatabase.drain(schema.scan(relation, columns, List.of(restrictions), NEVER));
     }
 
     @Test
@@ -136,11 +137,13 @@ class OutsideSchemaTest {
     @Test
     void pushesDownWhatIsSafe() {
         OutsideSchema schema = attach(null);
-        assertThat(read(schema, "people", new Condition(0, ">", 1L))).containsExactly(row(2L, "bob"));
+        assertThat(read(schema, "people", new Restriction(0, Comparison.GREATER, 1L)))
+                .containsExactly(row(2L, "bob"));
         assertThat(read(schema, "people", equal(1, "ann"))).containsExactly(row(1L, "ann"));
         assertThat(read(schema, "people", equal(1, "' OR 1=1 -- and longer than the column")))
                 .isEmpty();
-        assertThat(read(schema, "people", new Condition(1, "<", "b"))).hasSize(2);
+        assertThat(read(schema, "people", new Restriction(1, Comparison.LESS, "b")))
+                .hasSize(2);
     }
 
     @Test
@@ -172,7 +175,7 @@ class OutsideSchemaTest {
     void aReadThatTheOtherDatabaseBlocksEndsAtItsTimeout() throws SQLException {
         assumeTrue(kind == StoreKind.DERBY, "H2 never blocks a reader");
         OutsideSchema schema = attach(null);
-        Scan scan = schema.scan(schema.find("people").orElseThrow(), List.of(1), List.of(), new Cancellation(1));
+        Batches scan = schema.scan(schema.find("people").orElseThrow(), List.of(1), List.of(), new Cancellation(1));
         theirs.setAutoCommit(false);
         run("UPDATE people SET name = 'x'");
         assertFails(SqlState.TIMEOUT, "timeout", scan::next);

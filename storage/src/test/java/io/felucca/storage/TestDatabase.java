@@ -9,14 +9,15 @@ import io.felucca.api.Field;
 import io.felucca.api.Op;
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
+import io.felucca.runtime.scan.Batches;
+import io.felucca.runtime.scan.Restriction;
+import io.felucca.runtime.scan.Restriction.Comparison;
 import io.felucca.session.Cancellation;
 import io.felucca.storage.definition.ColumnDefinition;
 import io.felucca.storage.definition.IndexDefinition;
 import io.felucca.storage.definition.StoreKind;
 import io.felucca.storage.definition.TableDefinition;
-import io.felucca.storage.row.Condition;
 import io.felucca.storage.row.Row;
-import io.felucca.storage.row.Scan;
 import io.felucca.value.Texts;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -95,16 +96,16 @@ final class TestDatabase implements AutoCloseable, CommitOrder {
         }
     }
 
-    List<List<Object>> committed(Table table, Condition... conditions) {
-        return read(storage.begin().snapshot(), table, conditions);
+    List<List<Object>> committed(Table table, Restriction... restrictions) {
+        return read(storage.begin().snapshot(), table, restrictions);
     }
 
     static List<Object> row(Object... values) {
         return Arrays.asList(values);
     }
 
-    static Condition equal(int column, Object value) {
-        return new Condition(column, "=", value);
+    static Restriction equal(int column, Object value) {
+        return new Restriction(column, Comparison.EQUAL, value);
     }
 
     static void insert(Transaction transaction, Table table, Object... values) {
@@ -115,12 +116,12 @@ final class TestDatabase implements AutoCloseable, CommitOrder {
         transaction.write(table, NEVER, (snapshot, edits) -> rows.forEach(row -> edits.insert(toRow(table, 0, row))));
     }
 
-    /** Replaces the rows that satisfy the conditions, or deletes those for which {@code change} gives null. */
+    /** Replaces the rows that satisfy the restrictions, or deletes those for which {@code change} gives null. */
     static int change(
-            Transaction transaction, Table table, UnaryOperator<List<Object>> change, Condition... conditions) {
+            Transaction transaction, Table table, UnaryOperator<List<Object>> change, Restriction... restrictions) {
         int width = table.types().size();
         return transaction.write(table, NEVER, (snapshot, edits) -> {
-            for (List<Object> values : drain(snapshot.scan(table, upTo(width + 1), List.of(conditions), NEVER))) {
+            for (List<Object> values : drain(snapshot.scan(table, upTo(width + 1), List.of(restrictions), NEVER))) {
                 Row before = toRow(table, (Long) values.get(width), values);
                 List<Object> after = change.apply(values.subList(0, width));
                 if (after == null) {
@@ -137,15 +138,15 @@ final class TestDatabase implements AutoCloseable, CommitOrder {
         return change(transaction, table, old -> row(key, (Long) old.get(1) + amount), equal(0, key));
     }
 
-    static Scan scan(Snapshot snapshot, Table table, Condition... conditions) {
-        return snapshot.scan(table, upTo(table.types().size()), List.of(conditions), NEVER);
+    static Batches scan(Snapshot snapshot, Table table, Restriction... restrictions) {
+        return snapshot.scan(table, upTo(table.types().size()), List.of(restrictions), NEVER);
     }
 
-    static List<List<Object>> read(Snapshot snapshot, Table table, Condition... conditions) {
-        return drain(scan(snapshot, table, conditions));
+    static List<List<Object>> read(Snapshot snapshot, Table table, Restriction... restrictions) {
+        return drain(scan(snapshot, table, restrictions));
     }
 
-    static List<List<Object>> drain(Scan scan) {
+    static List<List<Object>> drain(Batches scan) {
         List<List<Object>> rows = new ArrayList<>();
         try (scan) {
             for (Batch batch = scan.next(); batch != null; batch = scan.next()) {

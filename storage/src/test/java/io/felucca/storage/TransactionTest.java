@@ -13,12 +13,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.runtime.scan.Batches;
+import io.felucca.runtime.scan.Restriction;
+import io.felucca.runtime.scan.Restriction.Comparison;
 import io.felucca.session.Cancellation;
 import io.felucca.storage.definition.IndexDefinition;
 import io.felucca.storage.definition.StoreKind;
-import io.felucca.storage.row.Condition;
 import io.felucca.storage.row.Row;
-import io.felucca.storage.row.Scan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -133,7 +134,7 @@ class TransactionTest {
                 } else {
                     for (int k = 0; k < 10; k++) {
                         db.commit(tx -> add(tx, table, thread, 1));
-                        assertThat(db.committed(table, new Condition(1, ">=", 0L)))
+                        assertThat(db.committed(table, new Restriction(1, Comparison.GREATER_OR_EQUAL, 0L)))
                                 .hasSize(2);
                     }
                 }
@@ -298,7 +299,7 @@ class TransactionTest {
         db.commit(tx -> add(tx, table, 2, 1));
         assertThat(db.committed(table, equal(1, 1L))).hasSize(2);
 
-        Scan open = TestDatabase.scan(first.snapshot(), table);
+        Batches open = TestDatabase.scan(first.snapshot(), table);
         db.storage.dropTable(table, NEVER);
         assertFails(SqlState.NOT_FOUND, "table t was dropped", open::next);
         assertFails(SqlState.NOT_FOUND, "table t was dropped", () -> insert(first, table, 5L, 5L));

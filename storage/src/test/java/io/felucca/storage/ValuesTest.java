@@ -11,9 +11,10 @@ import io.felucca.api.Bytes;
 import io.felucca.api.Encoded;
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
+import io.felucca.runtime.scan.Restriction;
+import io.felucca.runtime.scan.Restriction.Comparison;
 import io.felucca.storage.definition.IndexDefinition;
 import io.felucca.storage.definition.StoreKind;
-import io.felucca.storage.row.Condition;
 import io.felucca.value.Ordering;
 import io.felucca.value.Timestamps;
 import java.math.BigDecimal;
@@ -119,7 +120,7 @@ class ValuesTest {
 
     private static void checkRanges(TestDatabase db, Table table, List<Object> values) {
         for (Object bound : values) {
-            assertThat(db.committed(table, new Condition(0, "<", bound)))
+            assertThat(db.committed(table, new Restriction(0, Comparison.LESS, bound)))
                     .isEqualTo(values.stream()
                             .filter(value -> Ordering.compare(value, bound) < 0)
                             .map(value -> row(value))

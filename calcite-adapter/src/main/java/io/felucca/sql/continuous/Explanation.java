@@ -2,8 +2,10 @@ package io.felucca.sql.continuous;
 
 import io.felucca.runtime.report.Limit;
 import io.felucca.sql.codegen.ExpressionText;
+import io.felucca.value.TimeUnits;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
@@ -11,8 +13,6 @@ import org.apache.calcite.rex.RexNode;
 
 /** Writes a rewritten tree for EXPLAIN: one line for each node, above its inputs. */
 final class Explanation {
-    private static final long[] UNIT_MILLIS = {86_400_000, 3_600_000, 60_000, 1000, 1};
-    private static final String[] UNIT_NAMES = {"DAY", "HOUR", "MINUTE", "SECOND", "MILLISECOND"};
 
     private Explanation() {}
 
@@ -36,12 +36,7 @@ final class Explanation {
     }
 
     static String duration(long millis) {
-        int unit = 0;
-        while (millis % UNIT_MILLIS[unit] != 0) {
-            unit++;
-        }
-        long count = millis / UNIT_MILLIS[unit];
-        return count + " " + UNIT_NAMES[unit] + (count == 1 ? "" : "S");
+        return TimeUnits.describe(millis).toUpperCase(Locale.ROOT);
     }
 
     static String rows(Limit limit) {

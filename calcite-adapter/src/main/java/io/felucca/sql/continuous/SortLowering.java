@@ -2,11 +2,12 @@ package io.felucca.sql.continuous;
 
 import io.felucca.runtime.report.Limit;
 import io.felucca.runtime.report.SortReports;
+import io.felucca.sql.types.Collations;
+import io.felucca.value.SortKey;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexLiteral;
@@ -26,11 +27,8 @@ final class SortLowering implements Lowering<Sort> {
 
     @Override
     public int compile(Sort sort, Compilation compilation) {
-        List<SortReports.Key> keys = sort.getCollation().getFieldCollations().stream()
-                .map(key -> new SortReports.Key(
-                        key.getFieldIndex(),
-                        key.getDirection().isDescending(),
-                        key.nullDirection == RelFieldCollation.NullDirection.FIRST))
+        List<SortKey> keys = sort.getCollation().getFieldCollations().stream()
+                .map(key -> Collations.key(key.getFieldIndex(), key.direction, key.nullDirection))
                 .toList();
         return compilation.add(
                 new SortReports.Spec(Compilation.types(sort), keys, limit(sort)), compilation.compile(sort.getInput()));

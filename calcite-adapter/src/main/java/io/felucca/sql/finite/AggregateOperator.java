@@ -2,6 +2,7 @@ package io.felucca.sql.finite;
 
 import io.felucca.api.Batch;
 import io.felucca.api.Field;
+import io.felucca.runtime.scan.Batches;
 import io.felucca.sql.finite.aggregate.Accumulator;
 import io.felucca.sql.finite.aggregate.AggregateFunction;
 import java.util.ArrayList;
@@ -55,22 +56,22 @@ record AggregateOperator(Operator input, int keys, List<List<Integer>> groupSets
     private final class Groups {
         private final List<Integer> set;
         private final Run.Allowance memory;
-        private final KeyTable table;
+        private final Keys table;
         private final List<@Nullable Accumulator[]> states = new ArrayList<>();
 
         Groups(List<Integer> set, Run.Allowance memory) {
             this.set = set;
             this.memory = memory;
-            this.table = new KeyTable(set.stream().map(input.types()::get).toList(), memory);
+            this.table = new Keys(set.stream().map(input.types()::get).toList(), memory);
             if (set.isEmpty()) {
-                stateOf(ValuesOperator.ONE_ROW.rows(), 0);
+                stateOf(table.add(ValuesOperator.ONE_ROW.rows())[0]);
             }
         }
 
         void add(Batch batch) {
-            Batch keyColumns = Rows.columns(batch, set);
+            int[] groups = table.add(Rows.columns(batch, set));
             for (int row = 0; row < batch.size(); row++) {
-                @Nullable Accumulator[] state = stateOf(keyColumns, row);
+                @Nullable Accumulator[] state = stateOf(groups[row]);
                 for (int i = 0; i < state.length; i++) {
                     Call call = calls.get(i);
                     Accumulator accumulator = state[i];
@@ -82,8 +83,7 @@ record AggregateOperator(Operator input, int keys, List<List<Integer>> groupSets
             }
         }
 
-        private @Nullable Accumulator[] stateOf(Batch keyColumns, int row) {
-            int group = table.add(keyColumns, row);
+        private @Nullable Accumulator[] stateOf(int group) {
             if (group == states.size()) {
                 @Nullable Accumulator[] state = new Accumulator[calls.size()];
                 for (int i = 0; i < state.length; i++) {

@@ -6,7 +6,9 @@ import io.felucca.api.SqlState;
 import io.felucca.api.Type;
 import io.felucca.sql.codegen.Expressions;
 import io.felucca.sql.finite.aggregate.AggregateFunction;
+import io.felucca.sql.types.Collations;
 import io.felucca.sql.types.Types;
+import io.felucca.value.SortKey;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -82,12 +84,12 @@ record AggregatePlanner(RelPlanner planner) {
         }
         List<Integer> arguments = arguments(call).stream().map(columns::indexOf).toList();
         List<Integer> own = arguments.subList(0, call.getArgList().size());
-        List<AggregateFunction.OrderKey> order = new ArrayList<>();
+        List<SortKey> order = new ArrayList<>();
         for (RelFieldCollation collation : call.getCollation().getFieldCollations()) {
-            RowOrder.Key key = RowOrder.Key.of(
+            SortKey key = Collations.key(
                     columns.indexOf(collation.getFieldIndex()), collation.direction, collation.nullDirection);
             RowOrder.requireOrdered(input.types().get(key.column()));
-            order.add(new AggregateFunction.OrderKey(key.descending(), key.nullsFirst()));
+            order.add(key);
         }
         SqlAggFunction operator = call.getAggregation();
         Type result = Types.fromCalcite(call.getType());

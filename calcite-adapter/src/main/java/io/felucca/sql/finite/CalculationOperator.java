@@ -4,6 +4,7 @@ import io.felucca.api.Batch;
 import io.felucca.api.Field;
 import io.felucca.api.Type;
 import io.felucca.runtime.code.Calculation;
+import io.felucca.runtime.scan.Batches;
 import io.felucca.sql.codegen.GeneratedCode;
 import java.util.Collection;
 import java.util.List;

@@ -1,6 +1,7 @@
 package io.felucca.sql.finite;
 
 import io.felucca.api.Field;
+import io.felucca.runtime.scan.Batches;
 import java.util.List;
 
 /** Passes on each row the first time that it comes. */
@@ -18,8 +19,8 @@ record DistinctOperator(Operator input) implements Operator {
     @Override
     public Batches open(Frame frame) {
         return Reading.map(frame, input, memory -> {
-            KeyTable seen = new KeyTable(types(), memory);
-            return batch -> Rows.where(batch, row -> seen.addNew(batch, row));
+            Keys seen = new Keys(types(), memory);
+            return seen::addNew;
         });
     }
 }

@@ -1,6 +1,7 @@
 package io.felucca.sql.finite;
 
 import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.scan.Batches;
 import io.felucca.session.Cancellation;
 
 /** A planned finite query. It never changes, so any number of threads may run it, any number of times. */

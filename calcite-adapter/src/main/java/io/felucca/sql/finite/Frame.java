@@ -3,6 +3,7 @@ package io.felucca.sql.finite;
 import io.felucca.api.Batch;
 import io.felucca.api.Type;
 import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.scan.Batches;
 import io.felucca.sql.codegen.GeneratedCode;
 import io.felucca.sql.codegen.HostFunction;
 import java.util.List;

@@ -3,6 +3,7 @@ package io.felucca.sql.finite;
 import io.felucca.api.Batch;
 import io.felucca.api.Field;
 import io.felucca.runtime.code.PairCondition;
+import io.felucca.runtime.scan.Batches;
 import io.felucca.sql.codegen.GeneratedCode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

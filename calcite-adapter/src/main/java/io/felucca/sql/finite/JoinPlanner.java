@@ -1,6 +1,7 @@
 package io.felucca.sql.finite;
 
 import io.felucca.runtime.code.PairCondition;
+import io.felucca.runtime.scan.Restriction;
 import io.felucca.sql.codegen.ExpressionText;
 import io.felucca.sql.codegen.Expressions;
 import io.felucca.sql.codegen.GeneratedCode;

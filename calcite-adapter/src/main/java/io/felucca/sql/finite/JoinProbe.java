@@ -29,6 +29,7 @@ final class JoinProbe {
     /** Null once the probing side has ended. */
     private @Nullable Batch probing = new Batch(List.of(), 0);
 
+    private int[] firstCandidates = {};
     private int row;
     private int candidate;
     private boolean withinRow;
@@ -54,6 +55,7 @@ final class JoinProbe {
     Batch next() {
         if (probing != null && row == probing.size()) {
             probing = table.rows().size() == 0 && !keepsProbing ? null : source.get();
+            firstCandidates = probing == null ? firstCandidates : table.firsts(probing);
             row = 0;
         }
         return probing == null ? unmatchedBuilt() : match(probing);
@@ -63,7 +65,7 @@ final class JoinProbe {
         int count = 0;
         while (row < batch.size() && count < builtRows.length) {
             if (!withinRow) {
-                candidate = table.first(batch, row);
+                candidate = firstCandidates[row];
                 withinRow = true;
                 matched = false;
             }

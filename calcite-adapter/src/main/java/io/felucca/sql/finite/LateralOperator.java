@@ -3,6 +3,7 @@ package io.felucca.sql.finite;
 import io.felucca.api.Batch;
 import io.felucca.api.Field;
 import io.felucca.api.Type;
+import io.felucca.runtime.scan.Batches;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -4,6 +4,7 @@ import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
+import io.felucca.runtime.scan.Batches;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -67,7 +68,7 @@ record LookupOperator(Operator input, Operator key) implements Operator {
                                         .allMatch(i -> batch.column(i).sameValue(row, sought.column(i), 0))));
             }
         }
-        return matches(frame, table, table.first(sought, 0));
+        return matches(frame, table, table.firsts(sought)[0]);
     }
 
     private Optional<Operator> probe(List<@Nullable Object> values) {

@@ -1,6 +1,8 @@
 package io.felucca.sql.finite;
 
 import io.felucca.api.Field;
+import io.felucca.runtime.scan.Batches;
+import io.felucca.runtime.state.KeyTable;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,11 +21,10 @@ record MatchOperator(Operator left, Operator right, boolean keepsMatched) implem
     @Override
     public Batches open(Frame frame) {
         return Reading.deferred(frame, memory -> {
-            KeyTable keys = new KeyTable(types(), memory);
+            Keys keys = new Keys(types(), memory);
             List<long[]> unused = new ArrayList<>();
             frame.read(right, batch -> {
-                for (int row = 0; row < batch.size(); row++) {
-                    int key = keys.add(batch, row);
+                for (int key : keys.add(batch)) {
                     if (key == unused.size()) {
                         memory.take(32);
                         unused.add(new long[1]);
@@ -31,14 +32,13 @@ record MatchOperator(Operator left, Operator right, boolean keepsMatched) implem
                     unused.get(key)[0]++;
                 }
             });
-            return Reading.map(
-                    frame,
-                    left,
-                    none -> batch -> Rows.where(batch, row -> {
-                        int key = keys.find(batch, row);
-                        boolean matched = key != KeyTable.ABSENT && unused.get(key)[0]-- > 0;
-                        return matched == keepsMatched;
-                    }));
+            return Reading.map(frame, left, none -> batch -> {
+                int[] found = keys.find(batch);
+                return Rows.where(batch, row -> {
+                    boolean matched = found[row] != KeyTable.ABSENT && unused.get(found[row])[0]-- > 0;
+                    return matched == keepsMatched;
+                });
+            });
         });
     }
 }

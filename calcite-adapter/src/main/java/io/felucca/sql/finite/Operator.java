@@ -2,6 +2,7 @@ package io.felucca.sql.finite;
 
 import io.felucca.api.Field;
 import io.felucca.api.Type;
+import io.felucca.runtime.scan.Batches;
 import io.felucca.sql.codegen.GeneratedCode;
 import java.util.Collection;
 import java.util.List;

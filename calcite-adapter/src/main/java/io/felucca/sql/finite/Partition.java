@@ -4,6 +4,7 @@ import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.sql.finite.aggregate.AggregateFunction;
+import io.felucca.value.SortKey;
 import java.util.List;
 import org.apache.calcite.rex.RexWindowExclusion;
 import org.jspecify.annotations.Nullable;
@@ -111,7 +112,7 @@ final class Partition {
 
     /** The first position whose key is at the limit or, if {@code after}, past it. A NULL's limit is NULL. */
     private int search(WindowFrame.ValueAway away, int at, boolean after) {
-        RowOrder.Key direction = order.keys().get(0);
+        SortKey direction = order.keys().get(0);
         int low = 0;
         int high = rows.length;
         while (low < high) {

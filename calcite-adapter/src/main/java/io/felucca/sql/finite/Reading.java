@@ -1,6 +1,7 @@
 package io.felucca.sql.finite;
 
 import io.felucca.api.Batch;
+import io.felucca.runtime.scan.Batches;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -2,6 +2,7 @@ package io.felucca.sql.finite;
 
 import io.felucca.api.Batch;
 import io.felucca.api.Field;
+import io.felucca.runtime.scan.Batches;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,7 @@ record RecursionOperator(List<String> name, Operator seed, Operator step, boolea
     @Override
     public Batches open(Frame frame) {
         return new Reading(frame) {
-            private final KeyTable seen = new KeyTable(types(), memory);
+            private final Keys seen = new Keys(types(), memory);
             private @Nullable Batch last;
 
             @Override
@@ -53,10 +54,7 @@ record RecursionOperator(List<String> name, Operator seed, Operator step, boolea
                 Batch round = new Batch(types(), 0);
                 frame.read(
                         last == null ? seed : step,
-                        batch -> Rows.keep(
-                                round,
-                                distinct ? Rows.where(batch, row -> seen.addNew(batch, row)) : batch,
-                                roundMemory));
+                        batch -> Rows.keep(round, distinct ? seen.addNew(batch) : batch, roundMemory));
                 roundMemory.release();
                 last = round;
                 return round.size() == 0 ? null : round;

@@ -10,7 +10,9 @@ import io.felucca.sql.codegen.ExpressionText;
 import io.felucca.sql.codegen.Expressions;
 import io.felucca.sql.codegen.Literals;
 import io.felucca.sql.scalar.Casts;
+import io.felucca.sql.types.Collations;
 import io.felucca.sql.types.Types;
+import io.felucca.value.SortKey;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -226,11 +228,11 @@ final class RelPlanner {
                 needed.union(ImmutableBitSet.of(sort.getCollation().getKeys()));
         Draft draft = plan(sort.getInput(), List.of(), kept);
         Operator input = draft.build(draft.refs(kept));
-        List<RowOrder.Key> keys = new ArrayList<>();
+        List<SortKey> keys = new ArrayList<>();
         for (RelFieldCollation key : sort.getCollation().getFieldCollations()) {
             int column = kept.indexOf(key.getFieldIndex());
             RowOrder.requireOrdered(input.types().get(column));
-            keys.add(RowOrder.Key.of(column, key.direction, key.nullDirection));
+            keys.add(Collations.key(column, key.direction, key.nullDirection));
         }
         Operator range =
                 Draft.constants(builder, List.of(count(sort, sort.offset, 0), count(sort, sort.fetch, Long.MAX_VALUE)));

@@ -1,5 +1,7 @@
 package io.felucca.sql.finite;
 
+import io.felucca.runtime.scan.Batches;
+import io.felucca.runtime.scan.Restriction;
 import io.felucca.session.Relation;
 import java.util.List;
 
@@ -11,6 +13,8 @@ public interface RelationReader {
      * @param columns the columns that each batch must have, by their numbers in the relation, ascending. There may be
      *     none. A stream's ROWTIME has the number after its last declared column.
      * @param restrictions rows that fail one may be left out. The query checks them again, so they may be ignored.
+     *     Each is on a BOOLEAN, an integer, a DECIMAL, a DATE, a TIME, a TIMESTAMP or, for {@code =} alone, a VARCHAR:
+     *     the comparisons for which no store can leave out a row that Felucca would keep.
      */
     Batches scan(Relation relation, List<Integer> columns, List<Restriction> restrictions);
 }

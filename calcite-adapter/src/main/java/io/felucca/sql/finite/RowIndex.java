@@ -1,6 +1,7 @@
 package io.felucca.sql.finite;
 
 import io.felucca.api.Batch;
+import io.felucca.runtime.state.KeyTable;
 import java.util.Arrays;
 import java.util.List;
 
@@ -10,7 +11,7 @@ final class RowIndex {
 
     private final Batch rows;
     private final List<Boolean> nullMatches;
-    private final KeyTable keys;
+    private final Keys keys;
     private final int[] first;
     private final int[] next;
 
@@ -18,14 +19,14 @@ final class RowIndex {
     RowIndex(Batch rows, List<Boolean> nullMatches, Run.Allowance memory) {
         this.rows = rows;
         this.nullMatches = nullMatches;
-        keys = new KeyTable(rows.types().subList(0, nullMatches.size()), memory);
+        keys = new Keys(rows.types().subList(0, nullMatches.size()), memory);
         first = new int[rows.size()];
         next = new int[rows.size()];
         Arrays.fill(first, END);
+        int[] keyOf = keys.add(rows);
         for (int row = rows.size() - 1; row >= 0; row--) {
-            int key = keys.add(rows, row);
-            next[row] = first[key];
-            first[key] = row;
+            next[row] = first[keyOf[row]];
+            first[keyOf[row]] = row;
         }
     }
 
@@ -33,15 +34,20 @@ final class RowIndex {
         return rows;
     }
 
-    /** The first row whose key equals that of a row of another batch. */
-    int first(Batch other, int row) {
+    /** For each row of another batch, the first row with an equal key. */
+    int[] firsts(Batch other) {
+        int[] found = keys.find(other);
+        Arrays.setAll(found, row -> found[row] == KeyTable.ABSENT || !canMatch(other, row) ? END : first[found[row]]);
+        return found;
+    }
+
+    private boolean canMatch(Batch other, int row) {
         for (int i = 0; i < nullMatches.size(); i++) {
             if (other.column(i).isNull(row) && !nullMatches.get(i)) {
-                return END;
+                return false;
             }
         }
-        int key = keys.find(other, row);
-        return key == KeyTable.ABSENT ? END : first[key];
+        return true;
     }
 
     int next(int row) {

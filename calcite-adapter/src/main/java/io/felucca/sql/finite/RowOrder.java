@@ -1,51 +1,17 @@
 package io.felucca.sql.finite;
 
 import io.felucca.api.Batch;
-import io.felucca.api.Column;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
-import io.felucca.value.Ordering;
+import io.felucca.value.SortKey;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.apache.calcite.rel.RelFieldCollation;
 
 /** An order of rows, by some of their columns. */
-record RowOrder(List<Key> keys) {
+record RowOrder(List<SortKey> keys) {
     private static final int COMPARISONS_PER_CHECK = 1 << 16;
-
-    /** One column to order by. */
-    record Key(int column, boolean descending, boolean nullsFirst) {
-        static Key of(int column, RelFieldCollation.Direction direction, RelFieldCollation.NullDirection nulls) {
-            boolean descending = direction.isDescending();
-            return new Key(
-                    column,
-                    descending,
-                    nulls == RelFieldCollation.NullDirection.UNSPECIFIED
-                            ? descending
-                            : nulls == RelFieldCollation.NullDirection.FIRST);
-        }
-
-        /** Orders two values of one type. */
-        int compare(Column a, int rowA, Column b, int rowB) {
-            boolean nullA = a.isNull(rowA);
-            boolean nullB = b.isNull(rowB);
-            if (nullA || nullB) {
-                return nullsFirst ? Boolean.compare(nullB, nullA) : Boolean.compare(nullA, nullB);
-            }
-            return descending ? ascending(b, rowB, a, rowA) : ascending(a, rowA, b, rowB);
-        }
-
-        private static int ascending(Column a, int rowA, Column b, int rowB) {
-            if (!a.isPrimitive()) {
-                return Ordering.compare(a.get(rowA), b.get(rowB));
-            }
-            return a.type().isFloatingPoint()
-                    ? Double.compare(a.getDouble(rowA), b.getDouble(rowB))
-                    : Long.compare(a.getLong(rowA), b.getLong(rowB));
-        }
-    }
 
     /** Refuses a type whose values have no order. */
     static void requireOrdered(Type type) {
@@ -57,14 +23,7 @@ record RowOrder(List<Key> keys) {
     }
 
     int compare(Batch batch, int a, int b) {
-        for (Key key : keys) {
-            Column column = batch.column(key.column());
-            int order = key.compare(column, a, column, b);
-            if (order != 0) {
-                return order;
-            }
-        }
-        return 0;
+        return SortKey.compare(keys, batch, a, b);
     }
 
     /** The numbers of a batch's rows in this order. Equal rows keep the order they had. */

@@ -4,6 +4,8 @@ import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.Type;
+import io.felucca.runtime.scan.Batches;
+import io.felucca.runtime.scan.Restriction;
 import io.felucca.session.Relation;
 import io.felucca.value.Conversions;
 import java.util.ArrayList;

@@ -3,6 +3,7 @@ package io.felucca.sql.finite;
 import io.felucca.api.Field;
 import io.felucca.api.Type;
 import io.felucca.planner.function.PluginFunction;
+import io.felucca.runtime.scan.Restriction;
 import io.felucca.session.Relation;
 import io.felucca.sql.codegen.Expressions;
 import io.felucca.sql.codegen.Widening;

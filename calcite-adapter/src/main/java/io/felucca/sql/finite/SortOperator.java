@@ -5,6 +5,7 @@ import io.felucca.api.Column;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
+import io.felucca.runtime.scan.Batches;
 import io.felucca.value.Texts;
 import java.util.Arrays;
 import java.util.List;

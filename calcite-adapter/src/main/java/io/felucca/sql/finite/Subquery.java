@@ -4,6 +4,7 @@ import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
+import io.felucca.runtime.scan.Batches;
 import io.felucca.sql.codegen.BoxedFunction;
 import io.felucca.sql.codegen.HostFunction;
 import io.felucca.value.Footprint;
@@ -121,10 +122,9 @@ final class Subquery extends HostFunction {
             memory.release();
             Batch rows = Rows.readAll(frame, plan, memory);
             if (form.getKind() == SqlKind.UNIQUE) {
-                KeyTable seen = new KeyTable(plan.types(), memory);
-                return IntStream.range(0, rows.size())
-                        .allMatch(row ->
-                                Rows.values(rows, row, 0, rows.width()).contains(null) || seen.addNew(rows, row));
+                Batch whole = Rows.where(
+                        rows, row -> !Rows.values(rows, row, 0, rows.width()).contains(null));
+                return new Keys(plan.types(), memory).addNew(whole).size() == whole.size();
             }
             return IntStream.range(0, rows.size()).mapToObj(rows.column(0)::get).toList();
         }

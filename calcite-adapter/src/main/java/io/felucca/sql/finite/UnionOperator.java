@@ -1,6 +1,7 @@
 package io.felucca.sql.finite;
 
 import io.felucca.api.Field;
+import io.felucca.runtime.scan.Batches;
 import java.util.Iterator;
 import java.util.List;
 

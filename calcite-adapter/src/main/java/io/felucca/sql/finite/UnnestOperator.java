@@ -2,6 +2,7 @@ package io.felucca.sql.finite;
 
 import io.felucca.api.Batch;
 import io.felucca.api.Field;
+import io.felucca.runtime.scan.Batches;
 import java.util.ArrayList;
 import java.util.List;
 

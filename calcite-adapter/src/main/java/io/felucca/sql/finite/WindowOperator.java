@@ -4,6 +4,7 @@ import io.felucca.api.Batch;
 import io.felucca.api.Column;
 import io.felucca.api.Field;
 import io.felucca.api.Type;
+import io.felucca.runtime.scan.Batches;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -37,9 +38,9 @@ record WindowOperator(
     public Batches open(Frame run) {
         return Reading.deferred(run, memory -> {
             Batch rows = Rows.readAll(run, input, memory);
-            int[] partitionOf = new int[rows.size()];
-            KeyTable partitions = new KeyTable(input.types().subList(0, partitionKeys), memory);
-            Arrays.setAll(partitionOf, row -> partitions.add(rows, row));
+
+            Keys partitions = new Keys(input.types().subList(0, partitionKeys), memory);
+            int[] partitionOf = partitions.add(rows);
             int[] ends = new int[partitions.keys().size()];
             int[] sorted = byPartition(order.sort(rows, run), partitionOf, ends);
             Column[] columns = new Column[rows.width() + functions.size()];

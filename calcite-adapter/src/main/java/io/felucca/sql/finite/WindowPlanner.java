@@ -3,7 +3,9 @@ package io.felucca.sql.finite;
 import io.felucca.api.Field;
 import io.felucca.api.Type;
 import io.felucca.sql.finite.aggregate.AggregateFunction;
+import io.felucca.sql.types.Collations;
 import io.felucca.sql.types.Types;
+import io.felucca.value.SortKey;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -63,10 +65,10 @@ final class WindowPlanner {
     private Draft window(
             Draft draft, ImmutableBitSet kept, RexWindow window, List<RexOver> calls, List<Integer> added) {
         List<RexNode> columns = new ArrayList<>(window.partitionKeys);
-        List<RowOrder.Key> order = new ArrayList<>();
+        List<SortKey> order = new ArrayList<>();
         for (RexFieldCollation key : window.orderKeys) {
             RowOrder.requireOrdered(Draft.type(key.getKey()));
-            order.add(RowOrder.Key.of(place(columns, key.getKey()), key.getDirection(), key.getNullDirection()));
+            order.add(Collations.key(place(columns, key.getKey()), key.getDirection(), key.getNullDirection()));
         }
         WindowFrame frame = new WindowFrame(
                 window.isRows(),

@@ -11,14 +11,10 @@ import java.util.List;
  * id, the number of the action to take, and the values that the actions assign. For an insert the first two are NULL.
  * The number is NULL if no action applies.
  *
- * @param relations everything that the statement reads, the target among them
  */
 public record Modification(
-        Relation target,
-        FiniteQuery query,
-        List<Prepared.Parameter> parameters,
-        List<Relation> relations,
-        List<Action> actions) {
+        Relation target, FiniteQuery query, List<Prepared.Parameter> parameters, List<Action> actions) {
+
     /** What is done to a row. */
     public enum Kind {
         INSERT,

@@ -107,8 +107,7 @@ public final class ModificationPlanner {
                             SqlState.UNSUPPORTED,
                             "a WHEN condition cannot use a function such as RAND(). Compute it in the source.");
         }
-        return new Modification(
-                target, FinitePlanner.plan(query.rel()), query.parameters(), query.relations(), List.copyOf(actions));
+        return new Modification(target, FinitePlanner.plan(query.rel()), query.parameters(), List.copyOf(actions));
     }
 
     /** Adds an item to the select list, and returns its number. */

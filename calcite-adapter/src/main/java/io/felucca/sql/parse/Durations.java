@@ -2,24 +2,18 @@ package io.felucca.sql.parse;
 
 import io.felucca.api.SqlState;
 import io.felucca.sql.grammar.GrammarConstants;
+import io.felucca.value.TimeUnits;
 import io.felucca.value.Timestamps;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads lengths of time. */
 final class Durations {
-    private static final Map<String, Long> MILLIS = Map.of(
-            "MILLISECOND", 1L,
-            "SECOND", 1000L,
-            "MINUTE", 60_000L,
-            "HOUR", 3_600_000L,
-            "DAY", 86_400_000L,
-            "WEEK", 604_800_000L);
+
     private static final Pattern AMOUNT = Pattern.compile(" *([+-]?\\d{1,30}(?:\\.\\d{1,30})?) *([a-zA-Z]*) *");
 
     private Durations() {}
@@ -35,8 +29,8 @@ final class Durations {
             throw tokens.expected("a length of time, such as 5 SECONDS");
         }
         tokens.next();
-        Long unit = MILLIS.get(singular(tokens.peek().text()));
-        if (unit == null) {
+        long unit = TimeUnits.millisIn(singular(tokens.peek().text()));
+        if (unit == 0) {
             throw tokens.expected("a unit: MILLISECONDS, SECONDS, MINUTES, HOURS, DAYS or WEEKS");
         }
         tokens.next();
@@ -81,8 +75,8 @@ final class Durations {
         boolean unitInside = !amount.group(2).isEmpty();
         String unit = singular(unitInside ? amount.group(2) : next.text());
         BigDecimal value = new BigDecimal(amount.group(1));
-        Long millis = MILLIS.get(unit);
-        if (millis != null && (millis == 1 || value.scale() > 0)) {
+        long millis = TimeUnits.millisIn(unit);
+        if (millis > 0 && (millis == 1 || value.scale() > 0)) {
             value = value.multiply(BigDecimal.valueOf(millis)).movePointLeft(3).stripTrailingZeros();
             unit = "SECOND";
         } else if (!isUnit(unit)) {
@@ -95,7 +89,7 @@ final class Durations {
 
     static boolean isUnit(String word) {
         String unit = singular(word);
-        return MILLIS.containsKey(unit) || unit.equals("MONTH") || unit.equals("YEAR");
+        return TimeUnits.millisIn(unit) > 0 || unit.equals("MONTH") || unit.equals("YEAR");
     }
 
     private static String singular(String unit) {

@@ -1,5 +1,6 @@
 package io.felucca.sql.parse;
 
+import io.felucca.api.SqlState;
 import io.felucca.session.Relation;
 import org.jspecify.annotations.Nullable;
 
@@ -13,5 +14,13 @@ public record Name(@Nullable String qualifier, String name, Position position) {
     @Override
     public String toString() {
         return qualifier == null ? name : qualifier + "." + name;
+    }
+
+    /** Refuses to create something of this name outside the schema public. */
+    public void requirePublic() {
+        if (!schema().equalsIgnoreCase(Relation.PUBLIC)) {
+            throw position.error(
+                    SqlState.UNSUPPORTED, "cannot create " + this + ": only the schema public can be changed");
+        }
     }
 }

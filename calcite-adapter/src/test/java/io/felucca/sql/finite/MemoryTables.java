@@ -6,6 +6,8 @@ import io.felucca.api.Batch;
 import io.felucca.api.Field;
 import io.felucca.api.Type;
 import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.scan.Batches;
+import io.felucca.runtime.scan.Restriction;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Relation;
 import io.felucca.spi.AbstractType;

@@ -1,7 +1,5 @@
 package io.felucca.engine.database;
 
-import io.felucca.api.FeluccaException;
-import io.felucca.api.SqlState;
 import io.felucca.session.Cancellation;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
@@ -21,8 +19,7 @@ public final class Locking {
                 cancellation.check();
             }
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new FeluccaException(SqlState.CANCELLED, "the statement was cancelled by an interrupt", e);
+            throw Cancellation.interrupted();
         }
     }
 }

@@ -3,10 +3,10 @@ package io.felucca.engine.query;
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
+import io.felucca.runtime.scan.Batches;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Cursor;
 import io.felucca.session.Warning;
-import io.felucca.sql.finite.Batches;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -44,21 +44,6 @@ public final class FiniteCursor implements Cursor {
     }
 
     @Override
-    public boolean isContinuous() {
-        return false;
-    }
-
-    @Override
-    public boolean isKeyed() {
-        return false;
-    }
-
-    @Override
-    public List<Integer> keyColumns() {
-        return List.of();
-    }
-
-    @Override
     public synchronized @Nullable Batch poll(long timeoutNanos) {
         if (ended) {
             return null;
@@ -73,11 +58,6 @@ public final class FiniteCursor implements Cursor {
     @Override
     public boolean hasEnded() {
         return ended;
-    }
-
-    @Override
-    public void onReady(Runnable listener) {
-        listener.run();
     }
 
     @Override

@@ -2,7 +2,7 @@ package io.felucca.engine.query;
 
 import io.felucca.api.Batch;
 import io.felucca.api.Field;
-import io.felucca.sql.finite.Batches;
+import io.felucca.runtime.scan.Batches;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,6 @@
 package io.felucca.engine.query;
 
 import io.felucca.api.FeluccaException;
-import io.felucca.engine.setting.Quantities;
 import io.felucca.engine.setting.Setting;
 import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.Sequence;
@@ -13,6 +12,7 @@ import io.felucca.runtime.flow.Event;
 import io.felucca.runtime.result.ResultBuffer;
 import io.felucca.runtime.schedule.Inbox;
 import io.felucca.runtime.time.WallClock;
+import io.felucca.value.Texts;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -121,7 +121,7 @@ final class QueryRun {
             case READER_BEHIND ->
                 results.isFull()
                         ? "its reader, which is "
-                                + Quantities.count(results.backlog().rows(), "row") + " behind"
+                                + Texts.count(results.backlog().rows(), "row") + " behind"
                         : null;
             case NO_INPUT -> inbox.isEmpty() ? Waiting.describe(flow(), streams, inputs) : null;
             default -> null;

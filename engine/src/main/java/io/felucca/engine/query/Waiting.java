@@ -1,11 +1,12 @@
 package io.felucca.engine.query;
 
 import io.felucca.api.Batch;
-import io.felucca.engine.setting.Quantities;
 import io.felucca.engine.stream.LiveStream;
 import io.felucca.engine.stream.Stream;
 import io.felucca.engine.stream.StreamDefinition;
 import io.felucca.runtime.flow.Dataflow;
+import io.felucca.value.Texts;
+import io.felucca.value.TimeUnits;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -27,14 +28,14 @@ final class Waiting {
                 watermark == Batch.NO_TIME ? "it has had no rows" : "its watermark is " + definition.show(watermark);
         if (flow.heldRows() > 0 && !definition.isStampedOnArrival()) {
             return "stream " + name + " to catch up: " + position + ", which holds back "
-                    + Quantities.count(flow.heldRows(), "row") + " of other streams. Insert into it, ADVANCE or CLOSE"
+                    + Texts.count(flow.heldRows(), "row") + " of other streams. Insert into it, ADVANCE or CLOSE"
                     + " it, or give it an idle_timeout.";
         }
         long delayed = stream instanceof LiveStream live ? live.status().heldRows() : 0;
         if (delayed > 0) {
             return "the watermark of " + name + " to rise: " + position + ", and its delay of "
-                    + Quantities.describeMillis(definition.delayMillis()) + " holds back "
-                    + Quantities.count(delayed, "row") + ". A later row, ADVANCE or CLOSE releases them.";
+                    + TimeUnits.describe(definition.delayMillis()) + " holds back "
+                    + Texts.count(delayed, "row") + ". A later row, ADVANCE or CLOSE releases them.";
         }
         if (flow.nextDue() == Long.MAX_VALUE) {
             return "rows on " + name + (definition.isStampedOnArrival() ? "" : ": " + position);

@@ -3,8 +3,9 @@ package io.felucca.engine.setting;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.storage.log.Retention;
+import io.felucca.value.TimeUnits;
 import java.math.BigDecimal;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -23,36 +24,10 @@ public final class Quantities {
     private static final Map<String, Long> BYTES =
             Map.of("", 1L, "b", 1L, "byte", 1L, "kb", 1L << 10, "mb", 1L << 20, "gb", 1L << 30, "tb", 1L << 40);
     private static final Map<String, Long> PIXELS = Map.of("", 1L, "pixel", 1L, "megapixel", 1_000_000L);
-    private static final Map<String, Long> MILLIS = Map.ofEntries(
-            Map.entry("ms", 1L),
-            Map.entry("millisecond", 1L),
-            Map.entry("s", 1000L),
-            Map.entry("second", 1000L),
-            Map.entry("min", 60_000L),
-            Map.entry("minute", 60_000L),
-            Map.entry("h", 3_600_000L),
-            Map.entry("hour", 3_600_000L),
-            Map.entry("d", 86_400_000L),
-            Map.entry("day", 86_400_000L),
-            Map.entry("week", 604_800_000L));
+    private static final Map<String, Long> MILLIS =
+            withAbbreviations(Map.of("ms", "millisecond", "s", "second", "min", "minute", "h", "hour", "d", "day"));
 
     private Quantities() {}
-
-    /** A duration in words, in the largest unit that divides it. */
-    public static String describeMillis(long millis) {
-        for (String unit : List.of("day", "hour", "minute", "second")) {
-            long size = MILLIS.getOrDefault(unit, 1L);
-            if (millis > 0 && millis % size == 0) {
-                return count(millis / size, unit);
-            }
-        }
-        return count(millis, "millisecond");
-    }
-
-    /** {@code 1 row}, {@code 2 rows}. */
-    public static String count(long count, String noun) {
-        return count + " " + noun + (count == 1 ? "" : "s");
-    }
 
     static long bytes(String text) {
         return quantity(text, BYTES, 1, "a size above zero, as in '64 MB'");
@@ -100,6 +75,12 @@ public final class Quantities {
 
     static FeluccaException expected(String what) {
         return new FeluccaException(SqlState.BAD_OPTION, what);
+    }
+
+    private static Map<String, Long> withAbbreviations(Map<String, String> abbreviations) {
+        Map<String, Long> units = new HashMap<>(TimeUnits.MILLIS);
+        abbreviations.forEach((abbreviation, unit) -> units.put(abbreviation, TimeUnits.millisIn(unit)));
+        return units;
     }
 
     private static long quantity(String text, Map<String, Long> units, long least, String expected) {

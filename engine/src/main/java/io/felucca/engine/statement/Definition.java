@@ -86,10 +86,7 @@ final class Definition implements Command {
 
     /** False if the name is taken by something of the same kind, and the statement allows that. */
     private boolean isFree(Name name, Relation.Kind kind, boolean ifNotExists) {
-        if (!name.schema().equalsIgnoreCase(Relation.PUBLIC)) {
-            throw name.position()
-                    .error(SqlState.UNSUPPORTED, "cannot create " + name + ": only the schema public can be changed");
-        }
+        name.requirePublic();
         Relation existing =
                 planning.catalog().find(Relation.PUBLIC, name.name()).orElse(null);
         if (existing != null && !(ifNotExists && existing.kind() == kind)) {

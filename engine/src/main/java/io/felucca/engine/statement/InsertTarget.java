@@ -2,13 +2,13 @@ package io.felucca.engine.statement;
 
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
-import io.felucca.engine.setting.Quantities;
 import io.felucca.engine.stream.LiveStream;
 import io.felucca.session.Relation;
 import io.felucca.sql.analyze.Analyzer;
 import io.felucca.sql.parse.Cell;
 import io.felucca.sql.parse.Name;
 import io.felucca.sql.parse.Position;
+import io.felucca.value.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -47,8 +47,8 @@ record InsertTarget(Name name, Relation relation, @Nullable LiveStream stream, L
         if (values != columns.size()) {
             throw position.error(
                     SqlState.BAD_SQL,
-                    "the INSERT gives " + Quantities.count(values, "value") + " for "
-                            + Quantities.count(columns.size(), "column") + " of " + relation.displayName() + ": "
+                    "the INSERT gives " + Texts.count(values, "value") + " for "
+                            + Texts.count(columns.size(), "column") + " of " + relation.displayName() + ": "
                             + fields().stream().map(Field::name).collect(Collectors.joining(", ")));
         }
     }

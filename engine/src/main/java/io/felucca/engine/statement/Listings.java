@@ -6,7 +6,6 @@ import io.felucca.api.Type;
 import io.felucca.engine.database.SystemTable;
 import io.felucca.engine.query.ListedBatches;
 import io.felucca.engine.query.Warnings;
-import io.felucca.engine.setting.Quantities;
 import io.felucca.engine.setting.Setting;
 import io.felucca.engine.stream.StreamDefinition;
 import io.felucca.session.Cancellation;
@@ -14,6 +13,7 @@ import io.felucca.session.Outcome;
 import io.felucca.session.Prepared;
 import io.felucca.session.Relation;
 import io.felucca.sql.parse.Statement;
+import io.felucca.value.TimeUnits;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -82,9 +82,7 @@ final class Listings {
         if (stream.timeColumn() != column) {
             return null;
         }
-        return stream.delayMillis() == 0
-                ? "time"
-                : "time, with a delay of " + Quantities.describeMillis(stream.delayMillis());
+        return stream.delayMillis() == 0 ? "time" : "time, with a delay of " + TimeUnits.describe(stream.delayMillis());
     }
 
     private static List<List<?>> tables(Planning planning) {

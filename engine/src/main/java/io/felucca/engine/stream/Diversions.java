@@ -1,7 +1,6 @@
 package io.felucca.engine.stream;
 
 import io.felucca.api.SqlState;
-import io.felucca.engine.setting.Quantities;
 import io.felucca.engine.stream.DeadLetters.Reason;
 import io.felucca.engine.stream.Verdict.Diverted;
 import io.felucca.session.Warning;
@@ -70,7 +69,7 @@ final class Diversions {
             String first = tally.first.endsWith(".") ? tally.first : tally.first + ".";
             warnings.add(new Warning(
                     SqlState.WARNING,
-                    "stream " + stream.name() + " diverted " + Quantities.count(tally.count, what)
+                    "stream " + stream.name() + " diverted " + Texts.count(tally.count, what)
                             + " to sys.dead_letters. " + (tally.count == 1 ? "It was " : "The first was ") + first
                             + (reason == Reason.LATE ? " " + punctuality.delayAdvice(neededDelay) : "")));
         });

@@ -3,11 +3,11 @@ package io.felucca.engine.stream;
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
-import io.felucca.engine.setting.Quantities;
 import io.felucca.engine.setting.Setting;
 import io.felucca.engine.stream.DeadLetters.Reason;
 import io.felucca.engine.stream.Verdict.Diverted;
 import io.felucca.value.Texts;
+import io.felucca.value.TimeUnits;
 import io.felucca.value.Timestamps;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -95,7 +95,7 @@ final class Punctuality {
                 "it is late: " + time + (row.bound() - row.time()) + " ms below the watermark, "
                         + stream.show(row.bound());
             case AHEAD ->
-                time + "more than max_ahead (" + Quantities.describeMillis(maxAhead) + ") ahead of the wall clock, "
+                time + "more than max_ahead (" + TimeUnits.describe(maxAhead) + ") ahead of the wall clock, "
                         + stream.show(row.bound());
             default -> time + "outside the years 1 to 9999. Times are epoch milliseconds";
         };

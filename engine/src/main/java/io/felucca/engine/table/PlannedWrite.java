@@ -4,9 +4,8 @@ import io.felucca.api.Batch;
 import io.felucca.api.Column;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.runtime.scan.Batches;
 import io.felucca.session.Prepared;
-import io.felucca.session.Relation;
-import io.felucca.sql.finite.Batches;
 import io.felucca.sql.finite.FiniteQuery;
 import io.felucca.sql.finite.RelationReader;
 import io.felucca.sql.modify.Modification;
@@ -46,11 +45,6 @@ final class PlannedWrite implements TableWrite {
     @Override
     public List<Prepared.Parameter> parameters() {
         return plan.parameters();
-    }
-
-    @Override
-    public List<Relation> relations() {
-        return plan.relations();
     }
 
     @Override

@@ -46,13 +46,10 @@ final class TableDdl {
         this.defaults = defaults;
     }
 
+    /** The caller has checked that the name is free. */
     void createTable(Statement.CreateTable statement, Tables.Context context) {
         Name name = statement.name();
-        requirePublic(name);
-        if (storage.table(name.name()) != null) {
-            requireAllowed(statement.ifNotExists(), "table", name);
-            return;
-        }
+
         List<ColumnDefinition> columns = new ArrayList<>();
         for (Statement.ColumnDefinition column : statement.columns()) {
             if (column.identity() != null && columns.stream().anyMatch(other -> other.identity() != null)) {
@@ -100,7 +97,7 @@ final class TableDdl {
     }
 
     void createIndex(Statement.CreateIndex statement, Table table, Cancellation cancellation) {
-        requirePublic(statement.name());
+        statement.name().requirePublic();
         if (findIndex(statement.name().name()).isPresent()) {
             requireAllowed(statement.ifNotExists(), "index", statement.name());
             return;
@@ -181,13 +178,6 @@ final class TableDdl {
         } catch (FeluccaException e) {
             throw option.position()
                     .error(e.state(), "refresh must be " + e.getMessage() + ", not " + Texts.quote(option.value()));
-        }
-    }
-
-    private static void requirePublic(Name name) {
-        if (!name.schema().equalsIgnoreCase(Relation.PUBLIC)) {
-            throw name.position()
-                    .error(SqlState.UNSUPPORTED, "cannot create " + name + ": only the schema public can be changed");
         }
     }
 

@@ -2,7 +2,6 @@ package io.felucca.engine.table;
 
 import io.felucca.api.Batch;
 import io.felucca.session.Prepared;
-import io.felucca.session.Relation;
 import io.felucca.sql.finite.RelationReader;
 import io.felucca.storage.Snapshot;
 import io.felucca.storage.Transaction;
@@ -12,9 +11,6 @@ import java.util.function.Function;
 /** A planned UPDATE, DELETE, MERGE or TRUNCATE. */
 public interface TableWrite {
     List<Prepared.Parameter> parameters();
-
-    /** Everything that the statement reads or writes. */
-    List<Relation> relations();
 
     /**
      * Runs the statement once for each row of {@code arguments}, all as one unit, and returns the update counts.

@@ -24,7 +24,6 @@ import io.felucca.storage.Table;
 import io.felucca.storage.Transaction;
 import io.felucca.storage.definition.StoreKind;
 import io.felucca.storage.outside.OutsideSchema;
-import io.felucca.storage.row.Condition;
 import io.felucca.storage.row.Row;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -95,13 +94,6 @@ public final class Tables implements AutoCloseable {
 
     public boolean hasSchema(String name) {
         return storage.schema(name) != null;
-    }
-
-    /** The names of the outside schemas. */
-    public List<String> schemas() {
-        return storage.schemas().stream()
-                .map(schema -> schema.definition().name())
-                .toList();
     }
 
     public void createTable(Statement.CreateTable statement, Context context) {
@@ -185,13 +177,9 @@ public final class Tables implements AutoCloseable {
 
     /** Reads stored tables as the snapshot has them, and outside tables as they are. */
     public RelationReader reader(Snapshot snapshot, Cancellation cancellation) {
-        return (relation, columns, restrictions) -> {
-            List<Condition> conditions = Scans.conditions(restrictions);
-            return Scans.batches(
-                    relation.kind() == Relation.Kind.TABLE
-                            ? snapshot.scan(stored(relation), columns, conditions, cancellation)
-                            : outside(relation).scan(relation, columns, conditions, cancellation));
-        };
+        return (relation, columns, restrictions) -> relation.kind() == Relation.Kind.TABLE
+                ? snapshot.scan(stored(relation), columns, restrictions, cancellation)
+                : outside(relation).scan(relation, columns, restrictions, cancellation);
     }
 
     /** A table's mirror for one more continuous query, which releases it once. The caller holds no order lock. */

@@ -1,14 +1,13 @@
 package io.felucca.engine.table;
 
 import io.felucca.api.Batch;
+import io.felucca.runtime.scan.Batches;
 import io.felucca.session.Prepared;
-import io.felucca.session.Relation;
 import io.felucca.sql.finite.RelationReader;
 import io.felucca.storage.Snapshot;
 import io.felucca.storage.Table;
 import io.felucca.storage.Transaction;
 import io.felucca.storage.row.Row;
-import io.felucca.storage.row.Scan;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -21,11 +20,6 @@ record Truncation(Table table) implements TableWrite {
     }
 
     @Override
-    public List<Relation> relations() {
-        return List.of(table.relation());
-    }
-
-    @Override
     public long[] run(
             Transaction transaction,
             Batch arguments,
@@ -34,7 +28,7 @@ record Truncation(Table table) implements TableWrite {
         int width = table.relation().fields().size();
         List<Integer> columnsAndId = IntStream.rangeClosed(0, width).boxed().toList();
         transaction.write(table, context.cancellation(), (snapshot, edits) -> {
-            try (Scan scan = snapshot.scan(table, columnsAndId, List.of(), context.cancellation())) {
+            try (Batches scan = snapshot.scan(table, columnsAndId, List.of(), context.cancellation())) {
                 for (Batch rows = scan.next(); rows != null; rows = scan.next()) {
                     for (int i = 0; i < rows.size(); i++) {
                         edits.delete(Row.of(rows.column(width).getLong(i), rows, i, width));

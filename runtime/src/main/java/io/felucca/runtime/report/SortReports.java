@@ -1,15 +1,13 @@
 package io.felucca.runtime.report;
 
 import io.felucca.api.Batch;
-import io.felucca.api.Column;
 import io.felucca.api.Type;
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.operator.Changes;
 import io.felucca.runtime.operator.Operator;
 import io.felucca.runtime.operator.OperatorSpec;
 import io.felucca.runtime.operator.Round;
-import io.felucca.value.Ordering;
-import java.io.Serializable;
+import io.felucca.value.SortKey;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -22,18 +20,16 @@ import java.util.stream.IntStream;
  * </pre>
  */
 public final class SortReports implements Operator {
-    /** One term of an ORDER BY. */
-    public record Key(int column, boolean descending, boolean nullsFirst) implements Serializable {}
 
     /** The columns, their order, and how many rows of a report to keep. */
-    public record Spec(List<Type> types, List<Key> keys, Limit limit) implements OperatorSpec {
+    public record Spec(List<Type> types, List<SortKey> keys, Limit limit) implements OperatorSpec {
         @Override
         public Operator create(Bindings bindings) {
             return new SortReports(this, bindings);
         }
     }
 
-    private final List<Key> keys;
+    private final List<SortKey> keys;
     private final long limit;
     private final Batch out;
 
@@ -65,12 +61,6 @@ public final class SortReports implements Operator {
 
     private int compare(Batch in, int a, int b) {
         int order = Long.compare(in.steps()[a], in.steps()[b]);
-        for (int i = 0; order == 0 && i < keys.size(); i++) {
-            Key key = keys.get(i);
-            Column column = in.column(key.column());
-            boolean reversed = (column.isNull(a) || column.isNull(b)) ? key.nullsFirst() : key.descending();
-            order = Ordering.compare(column.get(reversed ? b : a), column.get(reversed ? a : b));
-        }
-        return order;
+        return order != 0 ? order : SortKey.compare(keys, in, a, b);
     }
 }

@@ -3,6 +3,7 @@ package io.felucca.runtime.result;
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.session.Cancellation;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
@@ -145,8 +146,7 @@ public final class ResultBuffer {
             }
             room = full && madeRoom(before - queue.bytes());
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new FeluccaException(SqlState.CANCELLED, "the wait for a row was cancelled by an interrupt", e);
+            throw Cancellation.interrupted();
         } catch (IOException e) {
             // What follows the unreadable part must not be read either: that would be a silent gap.
             failure = diskFailure(e);

@@ -1,8 +1,7 @@
 package io.felucca.runtime.schedule;
 
-import io.felucca.api.FeluccaException;
-import io.felucca.api.SqlState;
 import io.felucca.runtime.flow.Event;
+import io.felucca.session.Cancellation;
 import java.util.ArrayDeque;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -127,9 +126,7 @@ public final class Inbox {
                 wait(CHECK_MILLIS);
             }
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new FeluccaException(
-                    SqlState.CANCELLED, "the statement was cancelled: its thread was interrupted", e);
+            throw Cancellation.interrupted();
         } finally {
             waiters--;
         }

@@ -5,7 +5,7 @@ import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
-import io.felucca.storage.row.Condition;
+import io.felucca.runtime.scan.Restriction;
 import io.felucca.value.Conversions;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -80,9 +80,9 @@ record OutsideColumn(Field field, int jdbcType) {
      * Whether the other database, asked for this, leaves out no row that we would keep. It may ignore case or trailing
      * spaces in text, which only adds rows. Its times may be finer than ours, and its CHAR is padded.
      */
-    boolean canPush(Condition condition) {
+    boolean canPush(Restriction restriction) {
         boolean ordered = field.type().kind() != Type.Kind.VARCHAR;
-        return isSearchable() && (ordered || condition.isEquality());
+        return isSearchable() && (ordered || restriction.isEquality());
     }
 
     /** Whether an equality can be passed on. */

@@ -2,12 +2,11 @@ package io.felucca.storage.outside;
 
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
-import io.felucca.api.SqlState;
 import io.felucca.api.Type;
+import io.felucca.runtime.scan.Batches;
+import io.felucca.runtime.scan.Restriction;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Relation;
-import io.felucca.storage.row.Condition;
-import io.felucca.storage.row.Scan;
 import io.felucca.value.Footprint;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -32,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * One query on an outside table. It holds a pooled connection from its first batch to its last, or its close. Each
  * batch is read on another thread, so that a cancel or a timeout ends the wait however the driver blocks.
  */
-final class OutsideScan implements Scan {
+final class OutsideScan implements Batches {
     private static final int BATCH_ROWS = 1024;
     private static final long POLL_MILLIS = 20;
     private static final long BATCH_BYTES = 8 << 20;
@@ -56,7 +55,7 @@ final class OutsideScan implements Scan {
             OutsideTable table,
             Relation relation,
             List<Integer> chosen,
-            List<Condition> conditions,
+            List<Restriction> restrictions,
             Cancellation cancellation) {
         this.pool = pool;
         this.relation = relation;
@@ -67,11 +66,11 @@ final class OutsideScan implements Scan {
         StringJoiner select = new StringJoiner(", ").setEmptyValue("1");
         columns.forEach(column -> select.add(table.selectItem(column)));
         StringJoiner where = new StringJoiner(" AND ", " WHERE ", "").setEmptyValue("");
-        for (Condition condition : conditions) {
-            OutsideColumn column = table.column(relation.fields().get(condition.column()));
-            if (column.canPush(condition)) {
-                where.add(condition.toSql(table.sqlName(column)));
-                operands.add(condition.value());
+        for (Restriction restriction : restrictions) {
+            OutsideColumn column = table.column(relation.fields().get(restriction.column()));
+            if (column.canPush(restriction)) {
+                where.add(restriction.toSql(table.sqlName(column)));
+                operands.add(restriction.value());
             }
         }
         this.sql = "SELECT " + select + " FROM " + table.sqlName() + where;
@@ -94,8 +93,7 @@ final class OutsideScan implements Scan {
                 }
             }
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new FeluccaException(SqlState.CANCELLED, "the statement was interrupted");
+            throw Cancellation.interrupted();
         } catch (ExecutionException e) {
             throw e.getCause() instanceof FeluccaException ours
                     ? ours

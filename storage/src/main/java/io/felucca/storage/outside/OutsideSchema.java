@@ -2,11 +2,11 @@ package io.felucca.storage.outside;
 
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.runtime.scan.Batches;
+import io.felucca.runtime.scan.Restriction;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Relation;
 import io.felucca.storage.definition.SchemaDefinition;
-import io.felucca.storage.row.Condition;
-import io.felucca.storage.row.Scan;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -74,12 +74,13 @@ public final class OutsideSchema implements AutoCloseable {
         }
     }
 
-    /** Reads some columns of a table. Rows that fail a condition may or may not be left out. */
-    public Scan scan(Relation relation, List<Integer> columns, List<Condition> conditions, Cancellation cancellation) {
+    /** Reads some columns of a table. Rows that fail a restriction may or may not be left out. */
+    public Batches scan(
+            Relation relation, List<Integer> columns, List<Restriction> restrictions, Cancellation cancellation) {
         OutsideTable table = table(relation.name())
                 .orElseThrow(() -> new FeluccaException(
                         SqlState.NOT_FOUND, "table " + relation.displayName() + " no longer exists"));
-        return new OutsideScan(pool, table, relation, columns, conditions, cancellation);
+        return new OutsideScan(pool, table, relation, columns, restrictions, cancellation);
     }
 
     private Optional<OutsideTable> recent(String name) {

@@ -1,4 +1,4 @@
-/** Single rows of a table, the conditions that a scan puts on them, and the sharing of their media values. */
+/** Single rows of a table, the restrictions that a scan puts on them, and the sharing of their media values. */
 @NullMarked
 package io.felucca.storage.row;
 

@@ -4,6 +4,7 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.session.Cancellation;
 import io.felucca.storage.definition.Definitions;
 import io.felucca.storage.definition.IndexDefinition;
 import io.felucca.storage.definition.StoreKind;
@@ -226,7 +227,7 @@ public final class Store implements AutoCloseable {
             root = root.getCause();
         }
         if (Thread.currentThread().isInterrupted()) {
-            return new FeluccaException(SqlState.CANCELLED, "the statement was interrupted");
+            return Cancellation.interrupted();
         }
         if (root instanceof OutOfMemoryError) {
             return new FeluccaException(

@@ -1,7 +1,7 @@
 package io.felucca.storage.store;
 
+import io.felucca.runtime.scan.Restriction;
 import io.felucca.storage.definition.IndexDefinition;
-import io.felucca.storage.row.Condition;
 import io.felucca.storage.row.Row;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -105,26 +105,26 @@ public final class StoredRows {
     }
 
     /**
-     * In order, the ids of all the rows that satisfy the conditions, and perhaps of others. Null if the store cannot
+     * In order, the ids of all the rows that satisfy the restrictions, and perhaps of others. Null if the store cannot
      * narrow them down to {@code limit}.
      */
-    public long @Nullable [] search(List<Condition> conditions, int limit) {
-        List<Condition> usable = conditions.stream()
-                .filter(condition -> condition.isEquality()
-                        || layout.column(condition.column()).isOrdered())
+    public long @Nullable [] search(List<Restriction> restrictions, int limit) {
+        List<Restriction> usable = restrictions.stream()
+                .filter(restriction -> restriction.isEquality()
+                        || layout.column(restriction.column()).isOrdered())
                 .toList();
         if (usable.isEmpty()) {
             return null;
         }
         StringJoiner where = new StringJoiner(" AND ", " WHERE ", " FETCH FIRST ? ROWS ONLY");
-        usable.forEach(condition -> where.add(condition.toSql(layout.column(condition.column()).head)));
+        usable.forEach(restriction -> where.add(restriction.toSql(layout.column(restriction.column()).head)));
         String sql = "SELECT R FROM " + bestWay(usable) + where;
         long[] ids = store.read(connection -> {
             try (PreparedStatement statement = connection.prepareStatement(sql)) {
                 int parameter = 1;
-                for (Condition condition : usable) {
-                    ColumnLayout column = layout.column(condition.column());
-                    column.bindHead(statement, parameter++, Row.toCell(condition.value(), column.type));
+                for (Restriction restriction : usable) {
+                    ColumnLayout column = layout.column(restriction.column());
+                    column.bindHead(statement, parameter++, Row.toCell(restriction.value(), column.type));
                 }
                 statement.setInt(parameter, limit + 1);
                 return ids(statement);
@@ -143,12 +143,12 @@ public final class StoredRows {
         }
     }
 
-    /** The table, with the index that the conditions narrow down most, if any. */
-    private String bestWay(List<Condition> conditions) {
+    /** The table, with the index that the restrictions narrow down most, if any. */
+    private String bestWay(List<Restriction> restrictions) {
         String best = layout.name;
         int bestScore = 0;
         for (IndexDefinition index : layout.definition.indexes()) {
-            int score = score(index, conditions);
+            int score = score(index, restrictions);
             if (score > bestScore) {
                 best = layout.by(index);
                 bestScore = score;
@@ -158,13 +158,13 @@ public final class StoredRows {
     }
 
     /** Two for each leading column with an equality, and one for a range on the next. A whole key beats all. */
-    private int score(IndexDefinition index, List<Condition> conditions) {
+    private int score(IndexDefinition index, List<Restriction> restrictions) {
         int score = 0;
         for (int column : layout.indexed(index)) {
             int own = 0;
-            for (Condition condition : conditions) {
-                if (condition.column() == column) {
-                    own = Math.max(own, condition.isEquality() ? 2 : 1);
+            for (Restriction restriction : restrictions) {
+                if (restriction.column() == column) {
+                    own = Math.max(own, restriction.isEquality() ? 2 : 1);
                 }
             }
             score += own;

@@ -6,7 +6,7 @@ import io.felucca.api.SqlState;
 import io.felucca.api.Type;
 import io.felucca.value.Conversions;
 import io.felucca.value.Footprint;
-import io.felucca.value.Ordering;
+import io.felucca.value.SortKey;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -22,15 +22,15 @@ public final class AggregateFunction {
     private static final int STATE_BYTES = 64;
     private static final int LARGE_STATE_BYTES = 400;
 
-    /** A key of WITHIN GROUP or of an aggregate's own ORDER BY. Its values are passed after the arguments. */
-    public record OrderKey(boolean descending, boolean nullsFirst) {}
-
     private final Function<LongConsumer, Accumulator> factory;
     private final Type result;
     private final int arity;
     private final int required;
     private final boolean distinct;
-    private final List<OrderKey> order;
+
+    /** The keys of WITHIN GROUP or of an aggregate's own ORDER BY. Their values are passed after the arguments. */
+    private final List<SortKey> order;
+
     private final boolean commutative;
 
     /** Chooses the implementation, or refuses the function with {@code 0A000}. */
@@ -40,7 +40,7 @@ public final class AggregateFunction {
             Type result,
             boolean distinct,
             boolean ignoreNulls,
-            List<OrderKey> order) {
+            List<SortKey> order) {
         this.result = result;
         this.arity = arguments.size();
         this.distinct = distinct;
@@ -194,12 +194,7 @@ public final class AggregateFunction {
 
         private int compare(@Nullable Object[] a, @Nullable Object[] b) {
             for (int i = 0; i < order.size(); i++) {
-                Object x = a[arity + i];
-                Object y = b[arity + i];
-                boolean reversed = (x == null || y == null)
-                        ? order.get(i).nullsFirst()
-                        : order.get(i).descending();
-                int comparison = reversed ? Ordering.compare(y, x) : Ordering.compare(x, y);
+                int comparison = order.get(i).compare(a[arity + i], b[arity + i]);
                 if (comparison != 0) {
                     return comparison;
                 }

@@ -1,4 +1,4 @@
-package io.felucca.sql.finite;
+package io.felucca.runtime.scan;
 
 import io.felucca.api.Batch;
 import org.jspecify.annotations.Nullable;
