@@ -54,6 +54,7 @@ final class History {
     private final long maxBytes;
     private final Deque<Mark> marks = new ArrayDeque<>();
     private long bytesSoFar;
+    private long commits;
     private volatile Entry newest = new Entry(List.of());
 
     /** @param maxBytes about the most that a result which nobody reads or closes may hold */
@@ -65,7 +66,12 @@ final class History {
         return newest;
     }
 
+    synchronized long commits() {
+        return commits;
+    }
+
     synchronized void append(List<Revision> revisions) {
+        commits++;
         while (!marks.isEmpty() && bytesSoFar - marks.getFirst().bytesSoFar() > maxBytes) {
             Entry old = marks.removeFirst().entry().get();
             if (old != null) {

@@ -96,7 +96,7 @@ public final class Mirror {
                     SqlState.OVER_LIMIT,
                     "table " + relation.displayName() + " is too large for a continuous query, which keeps it in"
                             + " memory: it needs more than max_state (" + maxBytes + " bytes)."
-                            + " Raise max_state, or join a smaller table.");
+                            + " Raise max_state, or look it up from a stream with no window, by an index.");
         }
     }
 

@@ -139,6 +139,11 @@ public final class Storage implements AutoCloseable {
         return id;
     }
 
+    /** How many transactions have changed any table. */
+    public long commits() {
+        return history.commits();
+    }
+
     public Transaction begin() {
         return new Transaction(this);
     }

@@ -6,16 +6,23 @@ import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.StreamScan;
 import io.felucca.runtime.code.Code;
 import io.felucca.runtime.flow.Plan;
+import io.felucca.runtime.join.TableProbe;
 import io.felucca.runtime.operator.OperatorSpec;
 import io.felucca.runtime.report.Limit;
 import io.felucca.session.Relation;
 import io.felucca.sql.codegen.GeneratedCode;
 import io.felucca.sql.types.Types;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
+import org.jspecify.annotations.Nullable;
 
 /** A runtime plan as it is being put together: its nodes, its inputs and its generated code. */
 final class Compilation {
@@ -24,8 +31,13 @@ final class Compilation {
     private final List<Relation> tables = new ArrayList<>();
     private final StringJoiner code = new StringJoiner("\n").setEmptyValue("// This plan needs no generated code.");
 
-    /** While the tables of a lookup are compiled, the stream that looks them up. */
-    private int lookedUpBy = Plan.TableInput.AT_ONCE;
+    private final Set<Integer> needMirrors = new HashSet<>();
+
+    /** Set while the tables of a lookup are compiled. */
+    private @Nullable Lookup lookup;
+
+    /** The stream that looks tables up, the node of its rows, and the key by which it could read them from a store. */
+    private record Lookup(int stream, int rows, TableProbe.@Nullable Key key) {}
 
     static List<Type> types(RelNode rel) {
         return Field.types(Types.fields(rel.getRowType()));
@@ -36,11 +48,12 @@ final class Compilation {
         return Objects.requireNonNull(Lowerings.of(rel)).compile(rel, this);
     }
 
-    /** Compiles tables whose commits must keep their place among the rows that look them up. */
-    int compileLookedUp(RelNode lookedUp, RelNode rows) {
-        lookedUpBy = number(streams, StreamProperties.find(rows, StreamScan.class).get(0).stream());
-        int node = compile(lookedUp);
-        lookedUpBy = Plan.TableInput.AT_ONCE;
+    /** Compiles a lookup's tables, whose commits must keep their place among the rows that the node {@code rows} gives. */
+    int compileLookedUp(Join join, int rows, TableProbe.@Nullable Key key) {
+        lookup = new Lookup(
+                number(streams, StreamProperties.find(join.getLeft(), StreamScan.class).get(0).stream()), rows, key);
+        int node = compile(join.getRight());
+        lookup = null;
         return node;
     }
 
@@ -53,7 +66,14 @@ final class Compilation {
     }
 
     int addTable(Relation table, List<Integer> columns, List<Type> types) {
-        return add(new Plan.TableInput(number(tables, table), columns, types, lookedUpBy));
+        int number = number(tables, table);
+        int input = add(new Plan.TableInput(
+                number, columns, types, lookup == null ? Plan.TableInput.AT_ONCE : lookup.stream()));
+        if (lookup == null || lookup.key() == null) {
+            needMirrors.add(number);
+            return input;
+        }
+        return add(new TableProbe.Spec(number, columns, types, lookup.key()), input, lookup.rows());
     }
 
     private int add(Plan.Node node) {
@@ -84,6 +104,14 @@ final class Compilation {
 
     List<Relation> tables() {
         return List.copyOf(tables);
+    }
+
+    /** The numbers of the tables that are only ever looked up by an index. */
+    Set<Integer> probeable() {
+        return IntStream.range(0, tables.size())
+                .boxed()
+                .filter(table -> !needMirrors.contains(table))
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     String code() {

@@ -4,6 +4,7 @@ import io.felucca.api.Field;
 import io.felucca.runtime.flow.Plan;
 import io.felucca.session.Relation;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A planned continuous query, which can be run many times.
@@ -11,6 +12,7 @@ import java.util.List;
  * @param streams the live streams, by their numbers in the plan
  * @param tables by their numbers in the plan: tables, and streams whose history is read as a table that never changes.
  *     A history's rows have ROWTIME as one more column.
+ * @param probeable the numbers of the tables that a run may read from their stores, rather than mirror
  * @param fields the result's columns, without {@code _op} and {@code _time}
  * @param explanation what EXPLAIN prints
  * @param code what EXPLAIN CODE prints
@@ -19,6 +21,7 @@ public record ContinuousPlan(
         Plan plan,
         List<Relation> streams,
         List<Relation> tables,
+        Set<Integer> probeable,
         List<Field> fields,
         boolean keyed,
         List<Integer> keyColumns,

@@ -75,6 +75,7 @@ public final class ContinuousPlanner {
                 compilation.plan(limit),
                 compilation.streams(),
                 compilation.tables(),
+                compilation.probeable(),
                 query.fields(),
                 keyed,
                 keyed ? keys.orElseThrow() : List.of(),

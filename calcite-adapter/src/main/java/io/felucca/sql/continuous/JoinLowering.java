@@ -73,7 +73,7 @@ final class JoinLowering implements Lowering<Join> {
                 ? compilation.add(
                         new TableLookup.Spec(left, right, condition),
                         leftNode,
-                        compilation.compileLookedUp(join.getRight(), join.getLeft()))
+                        compilation.compileLookedUp(join, leftNode, ProbeKeys.of(left, right, join.getRight())))
                 : compilation.add(
                         new HashJoin.Spec(left, right, condition, emitsDeletes),
                         leftNode,

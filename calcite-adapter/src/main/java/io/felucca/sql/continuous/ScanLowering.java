@@ -23,7 +23,7 @@ abstract class ScanLowering<R extends RelNode> implements Lowering<R> {
         return rel instanceof StreamScan || rel instanceof TableScan;
     }
 
-    private static Relation relation(TableScan scan) {
+    static Relation relation(TableScan scan) {
         return Objects.requireNonNull(scan.getTable().unwrap(Relation.class));
     }
 

@@ -3,6 +3,7 @@ package io.felucca.engine.query;
 import io.felucca.api.Batch;
 import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.Stream;
+import io.felucca.runtime.code.StoredTable;
 import io.felucca.spi.AbstractType;
 import io.felucca.sql.continuous.ContinuousPlan;
 import io.felucca.storage.Mirror;
@@ -15,6 +16,7 @@ import java.util.Map;
  * @param streams by their numbers in the plan
  * @param mirrors by their numbers in the plan, the tables that can change. The query releases them.
  * @param snapshots by their numbers in the plan, the rows of the other tables
+ * @param probes those of the other tables that are read from their stores, and so start with no rows
  */
 public record QueryRequest(
         String sql,
@@ -25,4 +27,5 @@ public record QueryRequest(
         List<Stream> streams,
         Map<Integer, Mirror> mirrors,
         Map<Integer, Batch> snapshots,
+        Map<Integer, StoredTable> probes,
         Warnings warnings) {}

@@ -62,7 +62,7 @@ final class QueryRun {
         this.output = new Output(id, sequence, results, warnings);
         this.flow = new Dataflow(
                 request.plan().plan(),
-                new Bindings(request.arguments(), settings),
+                new Bindings(request.arguments(), settings, request.probes()),
                 settings.get(Setting.SKIP_ERRORS),
                 settings.get(Setting.MAX_STATE),
                 output);

@@ -12,11 +12,13 @@ import io.felucca.engine.query.Warnings;
 import io.felucca.engine.setting.Setting;
 import io.felucca.engine.stream.Stream;
 import io.felucca.engine.stream.ValueCheck;
+import io.felucca.runtime.code.StoredTable;
 import io.felucca.runtime.scan.Batches;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Outcome;
 import io.felucca.session.Prepared;
 import io.felucca.session.Relation;
+import io.felucca.session.Warning;
 import io.felucca.sql.analyze.AnalyzedQuery;
 import io.felucca.sql.continuous.ContinuousPlan;
 import io.felucca.sql.continuous.ContinuousPlanner;
@@ -27,9 +29,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A query that reads a live stream. */
 final class ContinuousSelect implements Select {
+    /** Indexed for a join, a table takes up to three times its own size. */
+    private static final int MIRROR_SHARE = 3;
+
+    private static final int CACHE_SHARE = 16;
+
     private final Planning planning;
     private final ContinuousPlan plan;
     private final List<Prepared.Parameter> parameters;
@@ -74,7 +82,11 @@ final class ContinuousSelect implements Select {
         check.check(arguments);
         Database database = planning.database();
         SessionState session = planning.session();
-        ContinuousQuery query = database.queries().start(request(arguments, cancellation), session::closed);
+        Cancellation whileOpen = new Cancellation(0);
+        ContinuousQuery query = database.queries().start(request(arguments, cancellation, whileOpen), closed -> {
+            whileOpen.cancel();
+            session.closed(closed);
+        });
         session.opened(query);
         // A DROP or SHUTDOWN fails the queries that it finds, and this one may have started just too late for that.
         if (!database.isOpen()) {
@@ -92,19 +104,31 @@ final class ContinuousSelect implements Select {
         return new Outcome.Rows(query);
     }
 
-    private QueryRequest request(Batch arguments, Cancellation cancellation) {
+    private QueryRequest request(Batch arguments, Cancellation cancellation, Cancellation whileOpen) {
         Database database = planning.database();
         List<Stream> streams = plan.streams().stream().map(database::stream).toList();
         Warnings warnings = new Warnings();
         Map<Integer, Mirror> mirrors = new HashMap<>();
         Map<Integer, Batch> snapshots = new HashMap<>();
+        Map<Integer, StoredTable> probes = new HashMap<>();
         try {
             for (int number = 0; number < plan.tables().size(); number++) {
                 Relation table = plan.tables().get(number);
-                if (table.kind() == Relation.Kind.TABLE || table.kind() == Relation.Kind.OUTSIDE_TABLE) {
-                    mirrors.put(number, database.tables().mirror(table, maxState, cancellation));
-                } else {
+                if (table.kind() == Relation.Kind.STREAM) {
                     snapshots.put(number, readHistory(table, cancellation, warnings));
+                    continue;
+                }
+                Mirror mirror = mirror(table, plan.probeable().contains(number), cancellation);
+                if (mirror != null) {
+                    mirrors.put(number, mirror);
+                } else {
+                    snapshots.put(number, new Batch(Field.types(table.fields()), 0));
+                    probes.put(number, database.tables().probe(table, maxState / CACHE_SHARE, whileOpen));
+                    warnings.add(
+                            new Warning(
+                                    SqlState.WARNING,
+                                    "table " + table.displayName()
+                                            + " is too large to keep in memory within max_state, so each row looks it up in its store, which is slower and sees the table as it is then"));
                 }
             }
         } catch (RuntimeException | Error e) {
@@ -120,7 +144,22 @@ final class ContinuousSelect implements Select {
                 streams,
                 mirrors,
                 snapshots,
+                probes,
                 warnings);
+    }
+
+    /** The table's mirror; or null if it is too large and can be probed instead. */
+    private @Nullable Mirror mirror(Relation table, boolean probeable, Cancellation cancellation) {
+        try {
+            return planning.database()
+                    .tables()
+                    .mirror(table, probeable ? maxState / MIRROR_SHARE : maxState, cancellation);
+        } catch (FeluccaException e) {
+            if (probeable && e.state() == SqlState.OVER_LIMIT) {
+                return null;
+            }
+            throw e;
+        }
     }
 
     /** A stream's history, with its ROWTIME. */

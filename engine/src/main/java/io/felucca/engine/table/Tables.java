@@ -6,6 +6,7 @@ import io.felucca.api.SqlState;
 import io.felucca.engine.setting.Setting;
 import io.felucca.engine.setting.Settings;
 import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.code.StoredTable;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Relation;
 import io.felucca.sql.analyze.Analyzer;
@@ -29,6 +30,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -180,6 +183,17 @@ public final class Tables implements AutoCloseable {
         return (relation, columns, restrictions) -> relation.kind() == Relation.Kind.TABLE
                 ? snapshot.scan(stored(relation), columns, restrictions, cancellation)
                 : outside(relation).scan(relation, columns, restrictions, cancellation);
+    }
+
+    /** Reads a table by key. What it gave is stale after any commit, or for an outside table after its refresh time. */
+    public StoredTable probe(Relation relation, long cacheBytes, Cancellation cancellation) {
+        LongSupplier versions = storage::commits;
+        if (relation.kind() == Relation.Kind.OUTSIDE_TABLE) {
+            long refreshMillis = outside(relation).definition().refresh().toMillis();
+            long start = System.nanoTime();
+            versions = () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) / refreshMillis;
+        }
+        return new ProbedTable(relation, () -> reader(snapshot(begin()), cancellation), versions, cacheBytes);
     }
 
     /** A table's mirror for one more continuous query, which releases it once. The caller holds no order lock. */

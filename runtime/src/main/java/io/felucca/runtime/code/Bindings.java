@@ -2,10 +2,16 @@ package io.felucca.runtime.code;
 
 import io.felucca.api.Batch;
 import io.felucca.spi.Environment;
+import java.util.Map;
 
 /**
- * What one run of a query gives to its generated code.
+ * What one run of a query gives to its operators and generated code.
  *
  * @param arguments one row, with a column for each {@code ?}
+ * @param storedTables by their numbers in the plan, the tables that are to be read from their stores
  */
-public record Bindings(Batch arguments, Environment environment) {}
+public record Bindings(Batch arguments, Environment environment, Map<Integer, StoredTable> storedTables) {
+    public Bindings(Batch arguments, Environment environment) {
+        this(arguments, environment, Map.of());
+    }
+}
