@@ -2,7 +2,9 @@ package io.felucca.session;
 
 import io.felucca.api.Batch;
 import io.felucca.api.Field;
+import io.felucca.api.Type;
 import java.util.List;
+import java.util.Map;
 
 /** A statement that can run many times. It follows later changes to the catalog and to the session's settings. */
 public interface Prepared {
@@ -11,10 +13,18 @@ public interface Prepared {
      *
      * @param assigned whether the value goes straight into a column, and so may be rounded to fit it; any other must
      *     convert without loss
+     * @param guessed whether nothing in the query shows the type, so that it should follow the value
      */
-    record Parameter(Field field, boolean assigned) {}
+    record Parameter(Field field, boolean assigned, boolean guessed) {
+        public Parameter(Field field, boolean assigned) {
+            this(field, assigned, false);
+        }
+    }
 
     List<Parameter> parameters();
+
+    /** This query, as if values of these types stood for the parameters with these numbers from 0. */
+    Prepared withTypes(Map<Integer, Type> types);
 
     /** The columns of the result, as {@link Cursor#fields()} gives them; none if this is not a query. */
     List<Field> columns();

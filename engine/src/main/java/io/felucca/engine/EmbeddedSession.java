@@ -4,6 +4,7 @@ import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
+import io.felucca.api.Type;
 import io.felucca.engine.database.Database;
 import io.felucca.engine.database.Locking;
 import io.felucca.engine.query.Failures;
@@ -17,6 +18,7 @@ import io.felucca.session.Relation;
 import io.felucca.session.Session;
 import io.felucca.session.Warning;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -163,6 +165,14 @@ final class EmbeddedSession implements Session {
         @Override
         public List<Parameter> parameters() {
             return parameters;
+        }
+
+        @Override
+        public Prepared withTypes(Map<Integer, Type> types) {
+            return guarded(() -> {
+                PlannedStatement typed = statement.withTypes(types);
+                return new Statement(typed, typed.parameters());
+            });
         }
 
         @Override

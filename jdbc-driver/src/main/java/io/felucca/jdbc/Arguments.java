@@ -53,7 +53,7 @@ final class Arguments {
             };
             // For any other type this gives 0, above the greatest, so that no long fits.
             least = type.kind() == Type.Kind.TIMESTAMP ? Timestamps.MIN : ~greatest;
-            takesDoubles = type.kind() == Type.Kind.DOUBLE;
+            takesDoubles = type.kind() == Type.Kind.DOUBLE && !parameter.guessed();
             longestText = type.kind() == Type.Kind.VARCHAR ? JdbcTypes.precision(type) : -1;
         }
     }
@@ -73,7 +73,11 @@ final class Arguments {
     private int capacity = 1;
     private boolean closed;
 
-    Arguments(List<Parameter> parameters) {
+    /** Null unless the statement is a query. A slot whose value is kept there holds NULL. */
+    private final @Nullable OwnTypes ownTypes;
+
+    Arguments(List<Parameter> parameters, @Nullable OwnTypes ownTypes) {
+        this.ownTypes = ownTypes;
         types = parameters.stream().map(parameter -> parameter.field().type()).toList();
         batch = new Batch(types, capacity);
         all = new Slot[types.size()];
@@ -154,7 +158,7 @@ final class Arguments {
 
     void setFloat(int index, float value) throws SQLException {
         Slot slot = slot(index);
-        if (slot.column.type().isFloatingPoint()) {
+        if (slot.column.type().isFloatingPoint() && !slot.parameter.guessed()) {
             store(slot, Column.bits(value));
         } else {
             convert(index, value, null);
@@ -203,13 +207,22 @@ final class Arguments {
         unset(slot);
         if (value == null) {
             slot.column.setNull(row);
+            if (ownTypes != null) {
+                ownTypes.forget(index - 1);
+            }
         } else {
             Type type = slot.column.type();
             try {
                 Object plain = ParameterValues.of(value, type, calendar);
-                slot.column.set(
-                        row,
-                        slot.parameter.assigned() ? Conversions.assign(plain, type) : Conversions.exact(plain, type));
+                if (ownTypes != null && ownTypes.keep(index - 1, plain)) {
+                    slot.column.setNull(row);
+                } else {
+                    slot.column.set(
+                            row,
+                            slot.parameter.assigned()
+                                    ? Conversions.assign(plain, type)
+                                    : Conversions.exact(plain, type));
+                }
             } catch (FeluccaException e) {
                 throw Errors.of(e.at(describe(index)));
             } catch (ArithmeticException e) {

@@ -19,20 +19,39 @@ final class JdbcPreparedStatement extends PreparedSetters {
     private final Prepared prepared;
     private final List<Prepared.Parameter> parameters;
 
+    private final @Nullable OwnTypes ownTypes;
+
     JdbcPreparedStatement(JdbcConnection connection, Prepared prepared, List<Prepared.Parameter> parameters) {
-        super(connection, new Arguments(parameters));
+        this(connection, prepared, parameters, prepared.columns().isEmpty() ? null : new OwnTypes(prepared));
+    }
+
+    private JdbcPreparedStatement(
+            JdbcConnection connection,
+            Prepared prepared,
+            List<Prepared.Parameter> parameters,
+            @Nullable OwnTypes ownTypes) {
+        super(connection, new Arguments(parameters, ownTypes));
+        this.ownTypes = ownTypes;
         this.prepared = prepared;
         this.parameters = parameters;
     }
 
     @Override
     public boolean execute() throws SQLException {
-        return run(prepared, presentRow());
+        OwnTypes.Call call = call();
+        return run(call.statement(), call.arguments());
     }
 
     @Override
     public ResultSet executeQuery() throws SQLException {
-        return query(prepared, presentRow());
+        OwnTypes.Call call = call();
+        return query(call.statement(), call.arguments());
+    }
+
+    private OwnTypes.Call call() throws SQLException {
+        Batch row = presentRow();
+        OwnTypes own = ownTypes;
+        return own == null ? new OwnTypes.Call(prepared, row) : Errors.call(() -> own.call(row));
     }
 
     @Override

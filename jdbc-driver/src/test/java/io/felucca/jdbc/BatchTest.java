@@ -122,9 +122,9 @@ class BatchTest extends DatabaseTest {
         insert.executeUpdate();
         assertThat(rows("SELECT k FROM t")).containsExactly("2");
 
-        PreparedStatement select = connection.prepareStatement("SELECT k FROM t WHERE k = ?");
-        assertState("22018", () -> select.setDouble(1, 1.5));
-        select.setDouble(1, 2.0);
-        assertThat(rows(select.executeQuery())).containsExactly("2");
+        PreparedStatement delete = connection.prepareStatement("DELETE FROM t WHERE k = ?");
+        assertState("22018", () -> delete.setDouble(1, 1.5));
+        delete.setDouble(1, 2.0);
+        assertThat(delete.executeUpdate()).isEqualTo(1);
     }
 }

@@ -27,13 +27,14 @@ final class Analysis {
             new CalciteConnectionConfigImpl(new Properties()).set(CalciteConnectionProperty.CASE_SENSITIVE, "false");
 
     private final Position start;
-    private final ParameterTypes parameters = new ParameterTypes();
+    private final ParameterTypes parameters;
     private final Functions functions;
     private final Sources sources;
     private final Spellings spellings;
     private final Preparation preparation;
 
-    Analysis(Catalog catalog, Position start) {
+    Analysis(Catalog catalog, Position start, ParameterTypes parameters) {
+        this.parameters = parameters;
         this.start = start;
         this.functions = new Functions(catalog.functions(), parameters);
         this.sources = new Sources(new Analyzer(catalog));

@@ -2,6 +2,7 @@ package io.felucca.sql.analyze;
 
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
+import io.felucca.api.Type;
 import io.felucca.session.Relation;
 import io.felucca.sql.catalog.Catalog;
 import io.felucca.sql.catalog.Suggestions;
@@ -10,6 +11,7 @@ import io.felucca.sql.parse.Fragment;
 import io.felucca.sql.parse.Name;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rel.core.Aggregate;
@@ -31,9 +33,14 @@ public final class Analyzer {
         return analyze(query.tree(0), query);
     }
 
+    /** Analyzes a query whose parameters can follow their values. Those with these numbers from 0 have these types. */
+    public AnalyzedQuery analyze(Fragment query, Map<Integer, Type> parameterTypes) {
+        return new Analysis(catalog, query.position(), ParameterTypes.following(parameterTypes)).run(query.tree(0));
+    }
+
     /** Analyzes a query that was built from the parts of a fragment's tree, which it changes. */
     public AnalyzedQuery analyze(SqlNode query, Fragment origin) {
-        return new Analysis(catalog, origin.position()).run(query);
+        return new Analysis(catalog, origin.position(), ParameterTypes.fixed()).run(query);
     }
 
     /**

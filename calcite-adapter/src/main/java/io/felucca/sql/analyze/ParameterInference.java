@@ -58,7 +58,7 @@ final class ParameterInference {
                 operands.add(operand);
             }
         }
-        if (operands.stream().anyMatch(this::needsType)) {
+        if (operands.stream().anyMatch(operand -> operand.getKind() == SqlKind.ROW || needsType(operand))) {
             infer(call, operands);
         }
     }
@@ -91,7 +91,8 @@ final class ParameterInference {
             case ITEM -> give(operands.get(1), Type.INTEGER);
             case EXTRACT -> give(operands.get(1), Type.TIMESTAMP);
             case FLOOR, CEIL -> give(operands.get(0), operands.size() == 2 ? Type.TIMESTAMP : Type.DOUBLE);
-            case AS, ROW, MINUS_PREFIX, PLUS_PREFIX -> {}
+            case MINUS_PREFIX, PLUS_PREFIX -> guessNumber(operands.get(0));
+            case AS, ROW -> {}
             default -> bySignature(call, operands);
         }
     }
@@ -116,6 +117,12 @@ final class ParameterInference {
         }
     }
 
+    private void guessNumber(SqlNode node) {
+        if (node instanceof SqlDynamicParam parameter && parameters.followsValues()) {
+            parameters.guess(parameter, Type.DOUBLE);
+        }
+    }
+
     private void cast(SqlCall call) {
         if (call.operand(1) instanceof SqlDataTypeSpec target) {
             Type type = Types.fromCalcite(target.deriveType(validator));
@@ -127,7 +134,21 @@ final class ParameterInference {
         }
     }
 
-    private void alike(List<SqlNode> nodes) {
+    /** Rows are alike field by field. */
+    void alike(List<SqlNode> nodes) {
+        if (nodes.stream().allMatch(node -> node.getKind() == SqlKind.ROW)) {
+            int width = nodes.stream()
+                    .mapToInt(row -> ((SqlCall) row).operandCount())
+                    .min()
+                    .orElse(0);
+            for (int i = 0; i < width; i++) {
+                int field = i;
+                alike(nodes.stream()
+                        .map(row -> ((SqlCall) row).<SqlNode>operand(field))
+                        .toList());
+            }
+            return;
+        }
         Type type = nodes.stream().anyMatch(this::needsType) ? commonType(nodes) : null;
         if (type != null) {
             nodes.forEach(node -> give(node, type));
@@ -158,6 +179,7 @@ final class ParameterInference {
     private void arithmetic(SqlCall call, List<SqlNode> operands) {
         Type other = commonType(operands);
         if (other == null) {
+            operands.forEach(this::guessNumber);
             return;
         }
         boolean sum = call.getKind() == SqlKind.PLUS || call.getKind() == SqlKind.MINUS;

@@ -23,8 +23,40 @@ final class ParameterTypes {
     private final TreeMap<Integer, SqlDynamicParam> seen = new TreeMap<>();
     private final Map<Integer, Prepared.Parameter> typed = new HashMap<>();
 
+    /** The types that values have given; null if the statement cannot be planned again for its values. */
+    private final @Nullable Map<Integer, Type> ofValues;
+
+    private ParameterTypes(@Nullable Map<Integer, Type> ofValues) {
+        this.ofValues = ofValues;
+    }
+
+    static ParameterTypes fixed() {
+        return new ParameterTypes(null);
+    }
+
+    static ParameterTypes following(Map<Integer, Type> ofValues) {
+        return new ParameterTypes(ofValues);
+    }
+
     void add(SqlDynamicParam parameter) {
         seen.putIfAbsent(parameter.getIndex(), parameter);
+        Type type = ofValues == null ? null : ofValues.get(parameter.getIndex());
+        if (type != null) {
+            fix(parameter, type);
+        }
+    }
+
+    boolean followsValues() {
+        return ofValues != null;
+    }
+
+    /** Nothing shows the parameter's type, so it has this one until it has a value. */
+    void guess(SqlDynamicParam parameter, Type type) {
+        if (!followsValues()) {
+            throw untyped(parameter);
+        }
+        typed.putIfAbsent(
+                parameter.getIndex(), new Prepared.Parameter(new Field(name(parameter), type, true), false, true));
     }
 
     boolean isUntyped(SqlNode node) {
@@ -82,7 +114,7 @@ final class ParameterTypes {
         return List.copyOf(all);
     }
 
-    static FeluccaException untyped(SqlDynamicParam parameter) {
+    private static FeluccaException untyped(SqlDynamicParam parameter) {
         return Syntax.invalid(
                 parameter,
                 "nothing shows the type of parameter " + (parameter.getIndex() + 1)

@@ -83,8 +83,8 @@ final class Spellings {
     @Nullable
     SqlNode rowCount(@Nullable SqlNode count) {
         if (count instanceof SqlDynamicParam parameter) {
-            parameters.add(parameter);
             parameters.fix(parameter, Type.INTEGER);
+            parameters.add(parameter);
         } else if (count instanceof SqlNumericLiteral number) {
             BigDecimal value = number.getValueAs(BigDecimal.class);
             if (!number.isInteger()

@@ -1,5 +1,6 @@
 package io.felucca.sql.analyze;
 
+import io.felucca.api.Type;
 import io.felucca.sql.parse.Dialect;
 import io.felucca.sql.types.Types;
 import java.util.Collections;
@@ -79,6 +80,12 @@ final class Validator extends SqlValidatorImpl {
         }
     }
 
+    @Override
+    protected void validateValues(SqlCall values, RelDataType target, SqlValidatorScope scope) {
+        new ParameterInference(parameters, functions, scope).alike(values.getOperandList());
+        super.validateValues(values, target, scope);
+    }
+
     /** WHERE is the first clause that is validated after FROM. */
     @Override
     protected void validateWhereClause(SqlSelect select) {
@@ -120,9 +127,10 @@ final class Validator extends SqlValidatorImpl {
         if (node instanceof SqlDynamicParam parameter) {
             if (parameters.isUntyped(parameter)) {
                 if (inferred.equals(unknownType) || SqlTypeUtil.isNull(inferred) || inferred.isStruct()) {
-                    throw ParameterTypes.untyped(parameter);
+                    parameters.guess(parameter, Type.VARCHAR);
+                } else {
+                    parameters.like(parameter, Types.fromCalcite(inferred));
                 }
-                parameters.like(parameter, Types.fromCalcite(inferred));
             }
             return;
         }

@@ -14,6 +14,7 @@ import io.felucca.sql.parse.Parser;
 import io.felucca.sql.parse.Statement;
 import io.felucca.value.Conversions;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed statement with its latest plan, which it makes again when the catalog or the settings have changed. */
@@ -23,14 +24,29 @@ public final class PlannedStatement {
     private final SessionState session;
     private final String sql;
     private final Statement statement;
+    private final Map<Integer, Type> types;
     private volatile @Nullable Plan plan;
 
     /** Parses the statement, and does no more. */
     public PlannedStatement(SessionState session, String sql) {
+        this(
+                session,
+                sql,
+                Parser.parse(
+                        sql, session.settings().sqlLimits(), session.database().catalog()),
+                Map.of());
+    }
+
+    private PlannedStatement(SessionState session, String sql, Statement statement, Map<Integer, Type> types) {
         this.session = session;
         this.sql = sql;
-        this.statement = Parser.parse(
-                sql, session.settings().sqlLimits(), session.database().catalog());
+        this.statement = statement;
+        this.types = types;
+    }
+
+    /** As {@link Prepared#withTypes}. */
+    public PlannedStatement withTypes(Map<Integer, Type> given) {
+        return new PlannedStatement(session, sql, statement, Map.copyOf(given));
     }
 
     /** Whether this inserts, updates or deletes rows. */
@@ -82,7 +98,7 @@ public final class PlannedStatement {
                 && last.planning().settings() == settings) {
             return last;
         }
-        Planning planning = new Planning(session, sql, settings, version);
+        Planning planning = new Planning(session, sql, types, settings, version);
         Command command = Commands.plan(statement, planning);
         boolean retyped =
                 last != null && (last.retyped() || !last.command().parameters().equals(command.parameters()));

@@ -2,6 +2,7 @@ package io.felucca.engine.statement;
 
 import io.felucca.api.Batch;
 import io.felucca.api.Field;
+import io.felucca.api.Type;
 import io.felucca.engine.database.Database;
 import io.felucca.engine.database.DatabaseCatalog;
 import io.felucca.engine.database.Reads;
@@ -22,13 +23,15 @@ import io.felucca.sql.analyze.Analyzer;
 import io.felucca.sql.finite.FiniteQuery;
 import io.felucca.storage.Snapshot;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What a {@link Command} is planned for, and the steps that several kinds of command share.
  *
+ * @param parameterTypes those that a query takes from its arguments, by number from 0
  * @param version of the catalog, read before any planning
  */
-record Planning(SessionState session, String sql, Settings settings, long version) {
+record Planning(SessionState session, String sql, Map<Integer, Type> parameterTypes, Settings settings, long version) {
     Database database() {
         return session.database();
     }
@@ -42,7 +45,7 @@ record Planning(SessionState session, String sql, Settings settings, long versio
     }
 
     Planning with(Settings other) {
-        return new Planning(session, sql, other, version);
+        return new Planning(session, sql, parameterTypes, other, version);
     }
 
     Tables.Context forTables(Cancellation cancellation) {

@@ -29,7 +29,7 @@ sealed interface Select extends Command permits Select.Finite, ContinuousSelect 
         if (!settings.sqlLimits().equals(session.settings().sqlLimits())) {
             Parser.parse(planning.sql(), settings.sqlLimits(), planning.catalog());
         }
-        AnalyzedQuery analyzed = planning.analyzer().analyze(query.query());
+        AnalyzedQuery analyzed = planning.analyzer().analyze(query.query(), planning.parameterTypes());
         if (analyzed.continuous()) {
             return new ContinuousSelect(analyzed, planning);
         }

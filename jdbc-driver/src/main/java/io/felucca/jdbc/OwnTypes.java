@@ -1,0 +1,131 @@
+package io.felucca.jdbc;
+
+import io.felucca.api.Batch;
+import io.felucca.api.Bytes;
+import io.felucca.api.Column;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Type;
+import io.felucca.session.Prepared;
+import io.felucca.value.Conversions;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.Period;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The arguments of a query that would mean something else in their parameters' types, as 1.5 would beside an INT
+ * column. Each keeps its own type, and the query is planned again for those.
+ */
+final class OwnTypes {
+    private static final int MAX_DIGITS = 38;
+
+    private static final Map<Class<?>, Type> PLAIN = Map.of(
+            Boolean.class, Type.BOOLEAN,
+            Bytes.class, Type.VARBINARY,
+            Instant.class, Type.TIMESTAMP,
+            LocalDate.class, Type.DATE,
+            LocalTime.class, Type.TIME,
+            Duration.class, Type.INTERVAL_MILLIS,
+            Period.class, Type.INTERVAL_MONTHS);
+
+    record Call(Prepared statement, Batch arguments) {}
+
+    private record Kept(Object value, Type type) {}
+
+    private final Prepared query;
+    private final Map<Integer, Kept> kept = new HashMap<>();
+    private Map<Integer, Type> plannedTypes = Map.of();
+    private Prepared planned;
+
+    OwnTypes(Prepared query) {
+        this.query = query;
+        this.planned = query;
+    }
+
+    /** Takes a parameter's new value if it needs its own type. The caller then passes NULL in its place. */
+    boolean keep(int index, Object value) {
+        forget(index);
+        Prepared.Parameter parameter = query.parameters().get(index);
+        Type own = parameter.assigned() ? null : typeOf(value);
+        if (own == null
+                || !(parameter.guessed()
+                        || isWider(own, value, parameter.field().type()))) {
+            return false;
+        }
+        kept.put(index, new Kept(value, own));
+        return true;
+    }
+
+    void forget(int index) {
+        kept.remove(index);
+    }
+
+    /** What to run for this row of arguments. A value in the row was set later than any that is kept. */
+    Call call(Batch row) {
+        kept.keySet().removeIf(index -> row.column(index).get(0) != null);
+        if (kept.isEmpty()) {
+            return new Call(query, row);
+        }
+        Map<Integer, Type> types = new HashMap<>();
+        kept.forEach((index, argument) -> types.put(index, argument.type()));
+        if (!types.equals(plannedTypes)) {
+            planned = query.withTypes(types);
+            plannedTypes = types;
+        }
+        Column[] columns = new Column[row.width()];
+        for (int i = 0; i < columns.length; i++) {
+            Kept argument = kept.get(i);
+            columns[i] = column(i, argument == null ? row.column(i).get(0) : argument.value());
+        }
+        return new Call(planned, new Batch(columns, 1));
+    }
+
+    private Column column(int index, @Nullable Object value) {
+        Type type = planned.parameters().get(index).field().type();
+        Column column = new Column(type, 1);
+        try {
+            column.set(0, value == null ? null : Conversions.exact(value, type));
+        } catch (FeluccaException e) {
+            throw e.at("parameter " + (index + 1));
+        }
+        return column;
+    }
+
+    private static boolean isWider(Type own, Object value, Type expected) {
+        if (expected.isInteger() && (own.isFloatingPoint() || own.scale() > 0)) {
+            // Even 2.0 is no integer: dividing by it keeps the fraction.
+            return true;
+        }
+        boolean related = expected.kind() == Type.Kind.DATE
+                ? value instanceof Instant
+                : value instanceof Number && (expected.isInteger() || expected.kind() == Type.Kind.DECIMAL);
+        return related && !fits(value, expected);
+    }
+
+    private static boolean fits(Object value, Type type) {
+        try {
+            Conversions.exact(value, type);
+            return true;
+        } catch (FeluccaException e) {
+            return false;
+        }
+    }
+
+    private static @Nullable Type typeOf(Object value) {
+        if (value instanceof BigDecimal number) {
+            long scale = Math.max(0, number.scale());
+            long digits = Math.max(0, (long) number.precision() - number.scale()) + scale;
+            return digits <= MAX_DIGITS ? Type.decimal((int) digits, (int) scale) : Type.DOUBLE;
+        } else if (value instanceof Double || value instanceof Float) {
+            return Type.DOUBLE;
+        } else if (value instanceof Number) {
+            return Type.BIGINT;
+        }
+        return PLAIN.get(value.getClass());
+    }
+}
