@@ -26,6 +26,7 @@ final class Library {
             SqlLibraryOperators.SUBSTR_POSTGRESQL,
             SqlLibraryOperators.REPEAT,
             SqlLibraryOperators.REVERSE,
+            SqlLibraryOperators.TRANSLATE3,
             SqlLibraryOperators.SPLIT,
             SqlLibraryOperators.SPLIT_PART,
             SqlLibraryOperators.STRPOS,

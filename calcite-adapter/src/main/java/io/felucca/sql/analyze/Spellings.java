@@ -134,6 +134,9 @@ final class Spellings {
             throw Syntax.invalid(
                     call, "databases disagree on the base of LOG(x). Write LN(x), LOG10(x) or LOG(base, x).");
         }
+        if (call.getKind() == SqlKind.CONVERT) {
+            throw Syntax.unsupported(call, "CONVERT, for which there is CAST,");
+        }
         if (call.getKind() == SqlKind.OVER && call.operand(0).getKind() == SqlKind.FILTER) {
             throw Syntax.unsupported(
                     call.operand(0), "FILTER with OVER, for which there is CASE inside the aggregate,");

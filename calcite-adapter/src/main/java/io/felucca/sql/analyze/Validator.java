@@ -83,6 +83,7 @@ final class Validator extends SqlValidatorImpl {
     @Override
     protected void validateValues(SqlCall values, RelDataType target, SqlValidatorScope scope) {
         new ParameterInference(parameters, functions, scope).alike(values.getOperandList());
+        new DatesAsTimestamps(scope).inValues(values);
         super.validateValues(values, target, scope);
     }
 
@@ -101,6 +102,7 @@ final class Validator extends SqlValidatorImpl {
         }
         if (node instanceof SqlCall call && !call.isA(SqlKind.QUERY) && getValidatedNodeTypeIfKnown(call) == null) {
             new ParameterInference(parameters, functions, scope).infer(call);
+            new DatesAsTimestamps(scope).inCall(call);
             Orderings.check(call, scope);
             RelDataType overloaded = Overloads.typeOf(call, scope);
             if (overloaded != null) {
