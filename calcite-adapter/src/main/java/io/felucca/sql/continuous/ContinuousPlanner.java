@@ -58,7 +58,8 @@ public final class ContinuousPlanner {
         checkOrder(reports);
 
         Optional<List<Integer>> keys = StreamProperties.keys(answer);
-        RelNode changes = Rewrites.ofAnswer(answer, Expressions::isDeterministic);
+        RelNode changes =
+                Rewrites.ofAnswer(reports ? Rewrites.ofPeriodicAnswer(answer) : answer, Expressions::isDeterministic);
         refusals.checkJoins(changes);
         RelNode result = Rewrites.ofResult(
                 reports ? new Report(changes, Report.Kind.AT_BOUNDARIES) : report(changes, keys, retract));

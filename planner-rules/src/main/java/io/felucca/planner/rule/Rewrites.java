@@ -44,6 +44,11 @@ public final class Rewrites {
         return run(rel, List.of(new TablesAsOfBoundary()));
     }
 
+    /** Prepares for {@link #ofAnswer} an answer that is reported whole at each boundary. */
+    public static RelNode ofPeriodicAnswer(RelNode answer) {
+        return run(answer, List.of(new BoundsOutOfGrouping()));
+    }
+
     /** Rewrites an answer together with the nodes that say how it is reported. */
     public static RelNode ofResult(RelNode result) {
         List<Long> ranges = StreamProperties.periodicWindows(result).stream()

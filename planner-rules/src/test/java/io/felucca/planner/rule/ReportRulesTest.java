@@ -62,6 +62,25 @@ class ReportRulesTest extends Plans {
     }
 
     @Test
+    void aBoundIsAConstantToGroupBy() {
+        stream("s", new WindowSpec.Periodic(20, 10))
+                .project(builder.alias(builder.call(ClockFunctions.WINDOW_END), "e"), builder.field(0))
+                .aggregate(builder.groupKey(0, 1), builder.count(false, "n"));
+        assertRewrites(new BoundsOutOfGrouping(), """
+                Aggregate(group=[{0, 1}], n=[COUNT()])
+                  Project(e=[WINDOW_END()], k=[$0])
+                    Window([Periodic[range=20, slide=10]])
+                      s
+                """, """
+                Project(e=[WINDOW_END()], k=[$1], n=[$2])
+                  Aggregate(group=[{0, 1}], n=[COUNT()])
+                    Project(e=[null:TIMESTAMP(3)], k=[$0])
+                      Window([Periodic[range=20, slide=10]])
+                        s
+                """);
+    }
+
+    @Test
     void aReportsBoundsComeFromTheClock() {
         stream("s", new WindowSpec.Periodic(20, 10));
         report(Report.Kind.AT_BOUNDARIES)
