@@ -12,7 +12,7 @@ abstract class ForwardResultSet extends ReadOnlyResultSet {
     }
 
     private static SQLException forwardOnly() {
-        return Errors.unsupported("scrolling, or looking ahead, in a result set");
+        return Errors.unsupported("scrolling in a result set");
     }
 
     static void requireForward(int direction) throws SQLException {
@@ -54,16 +54,6 @@ abstract class ForwardResultSet extends ReadOnlyResultSet {
     @Override
     public String getCursorName() throws SQLException {
         throw Errors.unsupported("named cursors");
-    }
-
-    @Override
-    public boolean isBeforeFirst() throws SQLException {
-        throw forwardOnly();
-    }
-
-    @Override
-    public boolean isLast() throws SQLException {
-        throw forwardOnly();
     }
 
     @Override

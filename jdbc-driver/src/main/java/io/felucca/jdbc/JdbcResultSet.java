@@ -30,6 +30,9 @@ sealed class JdbcResultSet extends RowResultSet permits JdbcContinuousResultSet 
     /** The rows of every batch so far, the current one included. */
     private long fetched;
 
+    /** The batch after the current one, if it has been looked at. */
+    private @Nullable Batch ahead;
+
     private long beforeBatch;
     private int fetchSize;
 
@@ -87,6 +90,11 @@ sealed class JdbcResultSet extends RowResultSet permits JdbcContinuousResultSet 
     }
 
     private @Nullable Batch poll(long timeoutNanos) throws SQLException {
+        Batch seen = ahead;
+        if (seen != null) {
+            ahead = null;
+            return seen;
+        }
         try {
             cancellation.restart();
             return cursor.poll(timeoutNanos);
@@ -197,6 +205,30 @@ sealed class JdbcResultSet extends RowResultSet permits JdbcContinuousResultSet 
     @Override
     public final boolean isFirst() throws SQLException {
         return getRow() == 1;
+    }
+
+    @Override
+    public final boolean isBeforeFirst() throws SQLException {
+        requireFinite();
+        return fetched == 0 && hasAnotherBatch();
+    }
+
+    @Override
+    public final boolean isLast() throws SQLException {
+        requireFinite();
+        return isOnRow() && beforeBatch + rowInBatch() + 1 == fetched && !hasAnotherBatch();
+    }
+
+    private void requireFinite() throws SQLException {
+        checkOpen();
+        if (cursor.isContinuous()) {
+            throw Errors.unsupported("looking ahead in a continuous result");
+        }
+    }
+
+    private boolean hasAnotherBatch() throws SQLException {
+        ahead = isRunning() && fetched < maxRows ? poll(Long.MAX_VALUE) : null;
+        return ahead != null;
     }
 
     @Override

@@ -10,11 +10,44 @@ import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.sql.Timestamp;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class ContinuousResultTest extends DatabaseTest {
+    @Test
+    void aRefusalPointsAtWhatIsRefused() throws SQLException {
+        run("CREATE STREAM e (k INT)");
+        for (String sql : List.of(
+                "SELECT k FROM e WHERE k IN (\nSELECT 1)",
+                "SELECT k,\n(SELECT 1) AS one FROM e",
+                "SELECT k,\nSUM(k) OVER () FROM e",
+                "SELECT k FROM e UNION ALL\nSELECT k FROM e",
+                "SELECT k FROM e,\nUNNEST(ARRAY[k])")) {
+            assertThatThrownBy(() -> query(sql)).hasMessageStartingWith("line 2, ");
+        }
+    }
+
+    @Test
+    void aFiniteResultLooksAheadToTellWhereItIs() throws SQLException {
+        ResultSet rows = query("SELECT 1 UNION ALL SELECT 2");
+        assertThat(rows.isBeforeFirst()).isTrue();
+        assertThat(rows.next()).isTrue();
+        assertThat(rows.isBeforeFirst()).isFalse();
+        assertThat(rows.isLast()).isFalse();
+        assertThat(rows.getInt(1)).isEqualTo(1);
+        assertThat(rows.next()).isTrue();
+        assertThat(rows.isLast()).isTrue();
+        assertThat(rows.getInt(1)).isEqualTo(2);
+        assertThat(rows.next()).isFalse();
+        assertThat(rows.isLast()).isFalse();
+        assertThat(query("SELECT 1 LIMIT 0").isBeforeFirst()).isFalse();
+
+        run("CREATE STREAM e (k INT)");
+        assertState("0A000", query("SELECT k FROM e")::isBeforeFirst);
+    }
+
     private Statement statement;
 
     @BeforeEach

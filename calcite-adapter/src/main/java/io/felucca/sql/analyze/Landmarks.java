@@ -12,6 +12,9 @@ import java.util.Map;
  * @param calls the first call of each function or operator, by its upper-case name
  */
 public record Landmarks(Position start, Position join, Position orderBy, Map<String, Position> calls) {
+    /** The name under which the first subquery outside FROM is kept. */
+    public static final String SUBQUERY = "(SELECT)";
+
     public Position call(String name) {
         return calls.getOrDefault(name.toUpperCase(Locale.ROOT), start);
     }

@@ -87,7 +87,7 @@ final class Preparation {
     private SqlNode rewrite(SqlNode node) {
         if (node instanceof SqlNodeList list) {
             for (int i = 0; i < list.size(); i++) {
-                SqlNode item = node(list.get(i));
+                SqlNode item = expression(list.get(i));
                 if (item != list.get(i)) {
                     list.set(i, item);
                 }
@@ -107,7 +107,7 @@ final class Preparation {
         } else if (node.getKind() == SqlKind.AND || node.getKind() == SqlKind.OR) {
             return balanced((SqlCall) node);
         } else if (node instanceof SqlCall aliased && node.getKind() == SqlKind.AS) {
-            aliased.setOperand(0, node(aliased.operand(0)));
+            aliased.setOperand(0, expression(aliased.operand(0)));
             names.add(aliased.operand(1).toString());
             return aliased;
         } else if (node instanceof SqlCall call) {
@@ -121,7 +121,18 @@ final class Preparation {
         return respelt;
     }
 
+    private SqlNode expression(SqlNode node) {
+        if (node.isA(SqlKind.QUERY)) {
+            calls.putIfAbsent(Landmarks.SUBQUERY, Syntax.position(node));
+        }
+        return node(node);
+    }
+
+    /** A set operation is marked at its second branch, since its first starts where the query does. */
     private void mark(SqlCall call) {
+        if (call.isA(SqlKind.SET_QUERY)) {
+            calls.putIfAbsent(call.getKind().sql, Syntax.position(call.operand(1)));
+        }
         calls.putIfAbsent(call.getOperator().getName().toUpperCase(Locale.ROOT), Syntax.position(call));
     }
 
@@ -131,7 +142,9 @@ final class Preparation {
         for (int i = 0; i < operands.size(); i++) {
             SqlNode operand = operands.get(i);
             if (operand != null) {
-                SqlNode rewritten = i == fromOperand ? from(operand) : node(operand);
+                SqlNode rewritten = i == fromOperand
+                        ? from(operand)
+                        : call.isA(SqlKind.SET_QUERY) ? node(operand) : expression(operand);
                 if (rewritten != operand) {
                     call.setOperand(i, rewritten);
                 }

@@ -43,7 +43,8 @@ final class Refusals {
             StreamProperties.expressions(rel).forEach(expression -> check(expression, false));
             Lowering<RelNode> lowering = Lowerings.of(rel);
             if (lowering == null) {
-                throw unsupported(landmarks.start(), nameOf(rel));
+                throw unsupported(
+                        rel instanceof SetOp set ? landmarks.call(set.kind.sql) : landmarks.join(), nameOf(rel));
             }
             lowering.check(rel, this);
         }
@@ -60,9 +61,9 @@ final class Refusals {
 
     private void check(RexNode expression, boolean inPredicate) {
         if (expression instanceof RexSubQuery) {
-            throw unsupported(landmarks.start(), "a subquery outside FROM");
-        } else if (expression instanceof RexOver over) {
-            throw unsupported(landmarks.call(over.getOperator().getName()), "OVER");
+            throw unsupported(landmarks.call(Landmarks.SUBQUERY), "a subquery outside FROM");
+        } else if (expression instanceof RexOver) {
+            throw unsupported(landmarks.call("OVER"), "OVER");
         } else if (expression instanceof RexCall call) {
             if (inPredicate && call.getOperator().equals(ClockFunctions.NOW)) {
                 throw unsupported(landmarks.call("NOW"), "comparing with NOW()");
@@ -133,7 +134,7 @@ final class Refusals {
                                     bound.getName()
                                             + "() gives a bound of a periodic report. It needs a plain SELECT or"
                                             + " RSTREAM whose windows all have a SLIDE and the same RANGE, and stands in the"
-                                            + " outermost select list, HAVING or ORDER BY. There is no need to group by it.");
+                                            + " outermost select list, GROUP BY, HAVING or ORDER BY.");
                 }
             }
         }
