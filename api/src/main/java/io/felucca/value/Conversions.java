@@ -28,12 +28,18 @@ import org.jspecify.annotations.Nullable;
  * text. A value that does not fit is an error with an SQLSTATE of class 22.
  */
 public final class Conversions {
-    private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,4})?");
+    private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d++(\\.\\d*+)?|\\.\\d++)([eE][+-]?\\d{1,4})?");
+
+    /** Far more than any type holds. Exact arithmetic on millions of digits would take minutes. */
+    private static final int MOST_DIGITS = 10_000;
 
     private Conversions() {}
 
     /** Converts as storing in a column does: extra decimals are rounded half up, and text must fit its length. */
     public static Object assign(Object value, Type type) {
+        if (value instanceof BigDecimal decimal && Math.abs((long) decimal.scale()) > MOST_DIGITS) {
+            throw outOfRange(value, type);
+        }
         return switch (type.kind()) {
             case BOOLEAN -> toBoolean(value, type);
             case TINYINT, SMALLINT, INTEGER, BIGINT -> toInteger(value, type);
@@ -156,6 +162,9 @@ public final class Conversions {
         } else if (value instanceof Number || value instanceof String) {
             String text = value.toString().strip();
             if (NUMBER.matcher(text).matches()) {
+                if (text.length() > MOST_DIGITS) {
+                    throw outOfRange(value, type);
+                }
                 return new BigDecimal(text);
             }
         }

@@ -1,10 +1,12 @@
 package io.felucca.value;
 
 import io.felucca.api.Batch;
+import io.felucca.api.Bytes;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -38,9 +40,10 @@ public final class Texts {
         if (value == null) {
             return "NULL";
         }
-        String text = of(value);
+        String text = startOf(value);
         if (text.length() > LONGEST_QUOTE) {
-            text = text.substring(0, LONGEST_QUOTE) + "...";
+            boolean splitsPair = Character.isHighSurrogate(text.charAt(LONGEST_QUOTE - 1));
+            text = text.substring(0, splitsPair ? LONGEST_QUOTE - 1 : LONGEST_QUOTE) + "...";
         }
         return value instanceof String ? "'" + text + "'" : text;
     }
@@ -57,5 +60,15 @@ public final class Texts {
             text.add(quote(batch.column(i).get(row)));
         }
         return text.toString();
+    }
+
+    /** Enough of a value for a message, without spelling out megabytes. */
+    private static String startOf(Object value) {
+        if (value instanceof Bytes bytes && bytes.length() > LONGEST_QUOTE) {
+            return of(Bytes.wrap(Arrays.copyOf(bytes.array(), LONGEST_QUOTE)));
+        }
+        return value instanceof BigDecimal decimal && Math.abs((long) decimal.scale()) > LONGEST_QUOTE
+                ? decimal.toString()
+                : of(value);
     }
 }
