@@ -1,6 +1,7 @@
 package io.felucca.session;
 
 import java.util.List;
+import java.util.function.Consumer;
 
 /** One connection's settings and transaction. Any thread may call it; statements run one at a time. */
 public interface Session extends AutoCloseable {
@@ -8,10 +9,10 @@ public interface Session extends AutoCloseable {
     Prepared prepare(String sql);
 
     /**
-     * Runs statements that are not queries, in order, and gives the update count of each. A run of statements that write
-     * rows is one unit: if one of them fails, none leaves anything behind.
+     * Runs statements that are not queries, in order, and reports each one's outcome once it stands. A run of
+     * statements that write rows is one unit: if one of them fails, none leaves anything behind, and none is reported.
      */
-    Outcome.Updated executeAll(List<String> statements, Cancellation cancellation);
+    void executeAll(List<String> statements, Cancellation cancellation, Consumer<Outcome.Updated> outcomes);
 
     /** Switching auto-commit on commits the open transaction. */
     void setAutoCommit(boolean autoCommit);

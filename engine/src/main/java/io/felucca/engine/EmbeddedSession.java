@@ -51,8 +51,11 @@ final class EmbeddedSession implements Session {
     }
 
     @Override
-    public Outcome.Updated executeAll(List<String> statements, Cancellation cancellation) {
-        return exclusively(cancellation, () -> StatementBatch.run(state, statements, cancellation));
+    public void executeAll(List<String> statements, Cancellation cancellation, Consumer<Outcome.Updated> outcomes) {
+        exclusively(cancellation, () -> {
+            StatementBatch.run(state, statements, cancellation, outcomes);
+            return true;
+        });
     }
 
     @Override

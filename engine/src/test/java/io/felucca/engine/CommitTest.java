@@ -9,6 +9,7 @@ import io.felucca.session.Cursor;
 import io.felucca.session.Outcome;
 import io.felucca.session.Prepared;
 import io.felucca.session.Warning;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -95,7 +96,7 @@ class CommitTest extends EngineTest {
                 "INSERT INTO lax VALUES (2, 2)",
                 "INSERT INTO t VALUES (2)",
                 "INSERT INTO t VALUES (1)");
-        assertThat(Client.failure(() -> client.session().executeAll(batch, new Cancellation(0))))
+        assertThat(Client.failure(() -> client.session().executeAll(batch, new Cancellation(0), outcome -> {})))
                 .startsWith("23505 statement 4 of the batch");
         client.session().commit();
 
@@ -112,8 +113,13 @@ class CommitTest extends EngineTest {
                 "INSERT INTO lax VALUES (3, 5)",
                 "INSERT INTO n SELECT 7",
                 "CLOSE STREAM lax");
-        Outcome.Updated outcome = client.session().executeAll(batch, new Cancellation(0));
-        assertThat(IntStream.range(0, 5).mapToLong(outcome.count())).containsExactly(0L, 2L, 0L, 1L, 0L);
+        List<Long> counts = new ArrayList<>();
+        client.session()
+                .executeAll(
+                        batch,
+                        new Cancellation(0),
+                        outcome -> counts.add(outcome.count().applyAsLong(0)));
+        assertThat(counts).containsExactly(0L, 2L, 0L, 1L, 0L);
     }
 
     @Test
@@ -138,5 +144,15 @@ class CommitTest extends EngineTest {
         other.run("CREATE STREAM s (ts BIGINT, v VARCHAR, WATERMARK FOR ts)");
         insert.execute(one, new Cancellation(0));
         assertThat(other.rows("SELECT v || '!' FROM s [HISTORY]")).containsExactly("42!");
+    }
+
+    @Test
+    void aTableReadsTheSameClockAsAQuery() {
+        client.run(
+                "CREATE TABLE times (made TIMESTAMP DEFAULT NOW(), changed TIMESTAMP)",
+                "INSERT INTO times (changed) VALUES (NULL)");
+        clock.moveTo(START + 5);
+        client.run("UPDATE times SET changed = NOW()");
+        assertThat(client.rows("SELECT *, NOW() FROM times")).containsExactly("1000000 1000005 1000005");
     }
 }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A session, and the statements that are open on it. Safe for many threads. */
@@ -57,12 +58,11 @@ final class JdbcConnection extends ConnectionOptions {
         return Errors.call(session::relations);
     }
 
-    Outcome.Updated executeAll(List<String> statements, Cancellation cancellation) throws SQLException {
+    void executeAll(List<String> statements, Cancellation cancellation, Consumer<Outcome.Updated> outcomes)
+            throws SQLException {
         checkOpen();
-        if (statements.contains(null)) {
-            throw Errors.of(SqlState.BAD_SQL, "the SQL is null");
-        }
-        return Errors.call(() -> session.executeAll(statements, cancellation));
+
+        Errors.run(() -> session.executeAll(statements, cancellation, outcomes));
     }
 
     @Override

@@ -15,6 +15,7 @@ import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs statements, and owns the latest one's result. Any thread may cancel or close it. */
@@ -187,21 +188,22 @@ sealed class JdbcStatement extends StatementOptions permits PreparedSetters {
         List<String> texts = new ArrayList<>(batch);
         batch.clear();
         Cancellation cancellation = begin();
-        long[] counts = new long[texts.size()];
+        LongStream.Builder counts = LongStream.builder();
         try {
-            Outcome.Updated updated = connection.executeAll(texts, cancellation);
-            warnings.add(updated.warnings());
-            Arrays.setAll(counts, updated.count());
+            connection.executeAll(texts, cancellation, updated -> {
+                warnings.add(updated.warnings());
+                counts.add(updated.count().applyAsLong(0));
+            });
         } catch (SQLException e) {
-            throw batchFailure(e, counts.length);
+            throw batchFailure(e, texts.size(), counts.build().toArray());
         }
-        return counts;
+        return counts.build().toArray();
     }
 
-    /** Every entry is marked as failed, since none leaves anything behind. */
-    static BatchUpdateException batchFailure(SQLException cause, int size) {
+    /** Every entry after those that stand is marked as failed, since none of them leaves anything behind. */
+    static BatchUpdateException batchFailure(SQLException cause, int size, long... standing) {
         int[] counts = new int[size];
-        Arrays.fill(counts, EXECUTE_FAILED);
+        Arrays.setAll(counts, entry -> entry < standing.length ? narrow(standing[entry]) : EXECUTE_FAILED);
         BatchUpdateException failure = new BatchUpdateException(cause.getMessage(), cause.getSQLState(), counts, cause);
         failure.setNextException(cause);
         return failure;

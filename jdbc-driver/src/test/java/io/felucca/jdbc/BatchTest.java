@@ -127,4 +127,19 @@ class BatchTest extends DatabaseTest {
         delete.setDouble(1, 2.0);
         assertThat(delete.executeUpdate()).isEqualTo(1);
     }
+
+    @Test
+    void aFailedBatchOfTextsCountsTheStatementsThatStand() throws SQLException {
+        Statement statement = connection.createStatement();
+        statement.addBatch("CREATE TABLE t (k INT PRIMARY KEY)");
+        statement.addBatch("INSERT INTO t VALUES (1), (2)");
+        statement.addBatch("CREATE INDEX i ON t (k)");
+        statement.addBatch("INSERT INTO t VALUES (3)");
+        statement.addBatch("INSERT INTO t VALUES (1)");
+        BatchUpdateException failure = (BatchUpdateException)
+                assertState("23", statement::executeBatch).actual();
+        assertThat(failure.getUpdateCounts())
+                .containsExactly(0, 2, 0, Statement.EXECUTE_FAILED, Statement.EXECUTE_FAILED);
+        assertThat(rows("SELECT k FROM t ORDER BY k")).containsExactly("1", "2");
+    }
 }

@@ -9,6 +9,7 @@ import io.felucca.session.Outcome;
 import io.felucca.session.Warning;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Runs {@link io.felucca.session.Session#executeAll}. */
@@ -24,18 +25,21 @@ public final class StatementBatch {
     }
 
     /** Every statement is parsed before any runs, but each is planned only at its turn: it may need those before it. */
-    public static Outcome.Updated run(SessionState session, List<String> texts, Cancellation cancellation) {
+    public static void run(
+            SessionState session, List<String> texts, Cancellation cancellation, Consumer<Outcome.Updated> standing) {
         StatementBatch batch = new StatementBatch(session, cancellation);
         for (String text : texts) {
             batch.statements.add(at(batch.statements.size(), () -> batch.parse(text)));
         }
-        List<Warning> warnings = new ArrayList<>();
         while (batch.outcomes.size() < texts.size()) {
-            Outcome.Updated outcome =
+            int first = batch.outcomes.size();
+            Outcome.Updated unit =
                     batch.isAtWrite() ? session.writes().asUnit(cancellation, batch::runWrites) : batch.runNext();
-            warnings.addAll(outcome.warnings());
+            for (int number = first; number < batch.outcomes.size(); number++) {
+                standing.accept(new Outcome.Updated(
+                        batch.outcomes.get(number).count(), number == first ? unit.warnings() : List.of()));
+            }
         }
-        return new Outcome.Updated(number -> batch.outcomes.get(number).count().applyAsLong(0), warnings);
     }
 
     private PlannedStatement parse(String text) {
