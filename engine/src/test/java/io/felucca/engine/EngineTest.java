@@ -1,9 +1,12 @@
 package io.felucca.engine;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.felucca.engine.database.Plugins;
 import io.felucca.spi.Plugin;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
 
@@ -19,6 +22,14 @@ abstract class EngineTest {
 
     final Client connect(String location, Map<String, String> options) {
         return new Client(sessions.open(location, options));
+    }
+
+    /** Spins until another thread has made something true, or the test's timeout interrupts it. */
+    static void await(BooleanSupplier condition) {
+        while (!condition.getAsBoolean()) {
+            assertThat(Thread.currentThread().isInterrupted()).isFalse();
+            Thread.onSpinWait();
+        }
     }
 
     @AfterEach

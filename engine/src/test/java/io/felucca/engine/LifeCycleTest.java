@@ -4,7 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.felucca.session.Cursor;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -107,6 +113,50 @@ class LifeCycleTest extends EngineTest {
         Cursor history = client.open("SELECT v FROM s [HISTORY]");
         assertThat(Client.read(history, 9)).containsExactly("2", "3");
         assertThat(history.takeWarnings().get(0).message()).contains("retention");
+    }
+
+    @Test
+    void aQueryFailsIfItsTableIsReplacedWhileItStarts() {
+        client.run(STREAM, "CREATE TABLE t (v INT)", "CREATE STREAM n WITH (connector = 'numbers', count = 1)");
+        Client other = connect("mem:test", Map.of());
+        plugin.onOpen = () -> other.run("DROP TABLE t", "CREATE TABLE t (v INT)");
+        Cursor query = client.open("SELECT s.v FROM s JOIN t ON s.v = t.v JOIN n [HISTORY] ON s.v = n.v");
+        client.run("INSERT INTO t VALUES (0)", "INSERT INTO s VALUES (0, 1)", "CLOSE STREAM s");
+        assertThat(Client.failure(() -> Client.read(query, 1))).contains("table t was dropped");
+    }
+
+    @Test
+    void aShutdownThatWaitsForAStatementDelaysOnlyItsOwnDatabase() throws Exception {
+        client.run("CREATE STREAM n WITH (connector = 'numbers', count = 1)");
+        CompletableFuture<Void> stuck = new CompletableFuture<>();
+        CompletableFuture<Void> release = new CompletableFuture<>();
+        plugin.onOpen = () -> {
+            stuck.complete(null);
+            release.join();
+        };
+        Client other = connect("mem:test", Map.of());
+        Future<?> again;
+        try {
+            Future<?> unused = onceWaiting(() -> other.error("SELECT * FROM n [HISTORY]"), stuck::isDone);
+            unused = onceWaiting(
+                    () -> client.run("SHUTDOWN"), () -> !client.session().isOpen());
+            again = onceWaiting(() -> connect("mem:test", Map.of()).rows("SHOW STREAMS"), () -> true);
+            assertThat(onceWaiting(() -> connect("mem:", Map.of()).rows("SELECT 1"), () -> true)
+                            .get())
+                    .containsExactly("1");
+        } finally {
+            release.complete(null);
+        }
+        assertThat(again.get()).as("the next connection finds a new database").isEqualTo(List.of());
+    }
+
+    /** Starts work on a thread, and returns once it has got far enough and then stopped running. */
+    private static <T> Future<T> onceWaiting(Callable<T> work, BooleanSupplier farEnough) {
+        FutureTask<T> task = new FutureTask<>(work);
+        Thread thread = new Thread(task);
+        thread.start();
+        await(() -> farEnough.getAsBoolean() && thread.getState() != Thread.State.RUNNABLE);
+        return task;
     }
 
     private String waitingFor() {

@@ -45,9 +45,7 @@ class SourceTest extends EngineTest {
     void aSourceIsReadNoFasterThanItsResult() {
         create("s", "", "count = 1000000000");
         Cursor query = client.open("SELECT v FROM s");
-        while (!client.rows("SELECT waiting_for FROM sys.queries").get(0).startsWith("its reader")) {
-            Thread.onSpinWait();
-        }
+        await(() -> client.rows("SELECT waiting_for FROM sys.queries").get(0).startsWith("its reader"));
         client.run("FLUSH");
         assertThat(plugin.recordsRead.get()).isLessThan(500_000);
         assertThat(client.rows("SELECT spilled_bytes FROM sys.queries")).containsExactly("0");

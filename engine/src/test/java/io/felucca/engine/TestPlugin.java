@@ -27,6 +27,9 @@ final class TestPlugin implements Plugin, Connector {
     final AtomicInteger openReaders = new AtomicInteger();
     final AtomicLong recordsRead = new AtomicLong();
 
+    /** Runs in the middle of any statement that starts to read the connector. */
+    volatile Runnable onOpen = () -> {};
+
     @Override
     public List<Connector> connectors() {
         return List.of(this);
@@ -60,6 +63,7 @@ final class TestPlugin implements Plugin, Connector {
 
             @Override
             public Source.Reader open() {
+                onOpen.run();
                 openReaders.incrementAndGet();
                 return new Numbers(count, times);
             }

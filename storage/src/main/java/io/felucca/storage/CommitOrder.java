@@ -1,7 +1,5 @@
 package io.felucca.storage;
 
-import io.felucca.api.FeluccaException;
-
 /** The database's one order of stream rows and table commits. */
 public interface CommitOrder {
     /**
@@ -11,5 +9,5 @@ public interface CommitOrder {
     void publish(Commit commit);
 
     /** An outside table could not be read again, and its mirror keeps its last rows. Called once for each outage. */
-    default void refreshFailed(Mirror mirror, FeluccaException cause) {}
+    default void refreshFailed(Mirror mirror, Throwable cause) {}
 }

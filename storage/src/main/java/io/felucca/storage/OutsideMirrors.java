@@ -1,7 +1,6 @@
 package io.felucca.storage;
 
 import io.felucca.api.Batch;
-import io.felucca.api.FeluccaException;
 import io.felucca.runtime.scan.Batches;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Relation;
@@ -49,10 +48,15 @@ final class OutsideMirrors implements AutoCloseable {
             refresher.refresh(maxBytes, cancellation);
             refresher.limit.accumulateAndGet(maxBytes, Math::max);
             return refresher.mirror;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             refresher.mirror.release();
             throw e;
         }
+    }
+
+    boolean has(OutsideSchema schema, Mirror mirror) {
+        Refresher refresher = refreshers.get(new Key(schema, mirror.relation()));
+        return refresher != null && refresher.mirror.equals(mirror);
     }
 
     @Override
@@ -109,7 +113,8 @@ final class OutsideMirrors implements AutoCloseable {
             try {
                 refresh(limit.get(), stopping);
                 failing = false;
-            } catch (FeluccaException e) {
+            } catch (RuntimeException | Error e) {
+                // If this thread ended, its queries would keep old rows and never be told.
                 if (!failing && stopped.getCount() > 0) {
                     order.refreshFailed(mirror, e);
                 }

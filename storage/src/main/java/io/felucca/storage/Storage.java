@@ -268,6 +268,17 @@ public final class Storage implements AutoCloseable {
         return outsideMirrors.retain(schema, table, maxBytes, cancellation);
     }
 
+    /** Whether the table of a mirror that is in use still exists. */
+    public boolean isKeptCurrent(Mirror mirror) {
+        Relation relation = mirror.relation();
+        if (relation.kind() == Relation.Kind.TABLE) {
+            Table table = tables.get(relation.name());
+            return table != null && mirror.equals(table.mirror());
+        }
+        OutsideSchema schema = schemas.get(relation.schema());
+        return schema != null && outsideMirrors.has(schema, mirror);
+    }
+
     /** Keeps a stream's definition, or forgets it if {@code text} is null. */
     public void defineStream(String name, @Nullable String text) {
         define(all -> all.withStream(name, text));

@@ -222,4 +222,15 @@ class OutsideSchemaTest {
             assertFails(SqlState.IO, "cannot connect to schema crm", () -> schema.find("people"));
         }
     }
+
+    @Test
+    void aMirrorOutlastsRunningOutOfMemory() throws Exception {
+        OutsideSchema schema = attach(null);
+        db.storage.retainMirror(schema, schema.find("people").orElseThrow(), Long.MAX_VALUE, NEVER);
+        assertThat(db.published.take()).hasSize(2);
+        db.nextFailure.set(new OutOfMemoryError("on purpose"));
+        run("DELETE FROM people WHERE id = 1");
+        assertThat(db.refreshFailures.take()).isInstanceOf(OutOfMemoryError.class);
+        assertThat(db.published.take()).containsExactly("-(1, 'ann')");
+    }
 }

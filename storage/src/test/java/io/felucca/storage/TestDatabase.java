@@ -25,6 +25,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -38,7 +39,10 @@ final class TestDatabase implements AutoCloseable, CommitOrder {
     /** What each commit gave to mirrors, as lines like {@code +(1, 'a')}. */
     final BlockingQueue<List<String>> published = new LinkedBlockingQueue<>();
 
-    final BlockingQueue<FeluccaException> refreshFailures = new LinkedBlockingQueue<>();
+    final BlockingQueue<Throwable> refreshFailures = new LinkedBlockingQueue<>();
+
+    /** What the next commit throws instead of being published. */
+    final AtomicReference<Error> nextFailure = new AtomicReference<>();
 
     TestDatabase(StoreKind kind) {
         this(null, kind, Budget.standard());
@@ -50,6 +54,10 @@ final class TestDatabase implements AutoCloseable, CommitOrder {
 
     @Override
     public synchronized void publish(Commit commit) {
+        Error failure = nextFailure.getAndSet(null);
+        if (failure != null) {
+            throw failure;
+        }
         for (Batch changes : commit.complete().values()) {
             published.add(IntStream.range(0, changes.size())
                     .mapToObj(row -> Op.symbol(changes.ops()[row]) + Texts.row(changes, row))
@@ -58,7 +66,7 @@ final class TestDatabase implements AutoCloseable, CommitOrder {
     }
 
     @Override
-    public void refreshFailed(Mirror mirror, FeluccaException cause) {
+    public void refreshFailed(Mirror mirror, Throwable cause) {
         refreshFailures.add(cause);
     }
 

@@ -72,7 +72,7 @@ class TransactionTest {
         Thread thread = new Thread(task);
         thread.start();
         while (!task.isDone() && thread.getState() != Thread.State.TIMED_WAITING) {
-            Thread.onSpinWait();
+            assertThat(Thread.currentThread().isInterrupted()).as("timed out").isFalse();
         }
         return task;
     }

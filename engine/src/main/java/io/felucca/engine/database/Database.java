@@ -2,6 +2,7 @@ package io.felucca.engine.database;
 
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.engine.query.Failures;
 import io.felucca.engine.query.Queries;
 import io.felucca.engine.stream.ConnectorStream;
 import io.felucca.engine.stream.LiveStream;
@@ -207,8 +208,8 @@ public final class Database {
         }
 
         @Override
-        public void refreshFailed(Mirror mirror, FeluccaException cause) {
-            queries.warnOfStaleRows(mirror, cause);
+        public void refreshFailed(Mirror mirror, Throwable cause) {
+            queries.warnOfStaleRows(mirror, Failures.of(cause));
         }
     }
 }

@@ -83,7 +83,8 @@ final class ContinuousSelect implements Select {
         Database database = planning.database();
         SessionState session = planning.session();
         Cancellation whileOpen = new Cancellation(0);
-        ContinuousQuery query = database.queries().start(request(arguments, cancellation, whileOpen), closed -> {
+        QueryRequest request = request(arguments, cancellation, whileOpen);
+        ContinuousQuery query = database.queries().start(request, closed -> {
             whileOpen.cancel();
             session.closed(closed);
         });
@@ -92,14 +93,14 @@ final class ContinuousSelect implements Select {
         if (!database.isOpen()) {
             query.fail(Database.shutDown());
         } else if (planning.catalog().version() != planning.version()) {
-            query.relations().stream()
-                    .filter(relation -> relation.kind() != Relation.Kind.OUTSIDE_TABLE
-                            ? planning.catalog()
-                                    .find(relation.schema(), relation.name())
-                                    .isEmpty()
-                            : !database.tables().hasSchema(relation.schema()))
-                    .findFirst()
-                    .ifPresent(relation -> query.fail(Database.dropped(relation)));
+            request.streams().stream()
+                    .filter(stream -> !stream.equals(
+                            planning.catalog().stream(stream.definition().name())))
+                    .forEach(stream ->
+                            query.fail(Database.dropped(stream.definition().relation())));
+            request.mirrors().values().stream()
+                    .filter(mirror -> !database.tables().isKeptCurrent(mirror))
+                    .forEach(mirror -> query.fail(Database.dropped(mirror.relation())));
         }
         return new Outcome.Rows(query);
     }

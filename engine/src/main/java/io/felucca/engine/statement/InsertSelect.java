@@ -9,6 +9,7 @@ import io.felucca.engine.database.Writes;
 import io.felucca.engine.query.Warnings;
 import io.felucca.engine.stream.LiveStream;
 import io.felucca.engine.stream.ValueCheck;
+import io.felucca.engine.table.Tables;
 import io.felucca.runtime.scan.Batches;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Outcome;
@@ -37,7 +38,7 @@ final class InsertSelect implements Command {
 
     private interface Writer {
         /** Writes rows of the listed columns, and gives their update count, which is final only after the commit. */
-        LongSupplier write(Batch rows, long rowsBefore, Cancellation cancellation);
+        LongSupplier write(Batch rows, long rowsBefore, Tables.Context context);
     }
 
     InsertSelect(Statement.InsertSelect insert, Planning planning) {
@@ -86,9 +87,10 @@ final class InsertSelect implements Command {
     private List<LongSupplier> insert(Batch arguments, Cancellation cancellation, Warnings warnings) {
         List<LongSupplier> counts = new ArrayList<>();
         long rowsBefore = 0;
+        Tables.Context context = planning.forTables(cancellation);
         try (Batches batches = planning.run(query, arguments, cancellation, warnings)) {
             for (Batch rows = batches.next(); rows != null; rows = batches.next()) {
-                counts.add(writer.write(convert(rows), rowsBefore, cancellation));
+                counts.add(writer.write(convert(rows), rowsBefore, context));
                 rowsBefore += rows.size();
             }
         }
@@ -98,16 +100,9 @@ final class InsertSelect implements Command {
     private Writer tableWriter() {
         ValueCheck check = planning.checkOf(target.fields());
         Writes writes = planning.session().writes();
-        return (rows, rowsBefore, cancellation) -> {
+        return (rows, rowsBefore, context) -> {
             check.check(rows, rowsBefore);
-            planning.database()
-                    .tables()
-                    .insert(
-                            writes.tables(),
-                            target.relation(),
-                            target.columns(),
-                            rows,
-                            planning.forTables(cancellation));
+            planning.database().tables().insert(writes.tables(), target.relation(), target.columns(), rows, context);
             long count = rows.size();
             return () -> count;
         };
@@ -125,8 +120,8 @@ final class InsertSelect implements Command {
                 planning);
         ValueCheck check =
                 ValueCheck.ofRows(stream.definition(), planning.catalog().types(), planning.settings());
-        return (values, rowsBefore, cancellation) -> {
-            Batch rows = template.fill(values, cancellation);
+        return (values, rowsBefore, context) -> {
+            Batch rows = template.fill(values, context.cancellation());
             check.check(rows, rowsBefore);
             IntToLongFunction counts = planning.session().writes().hold(stream, rows, rows.size());
             return () -> counts.applyAsLong(0);

@@ -5,6 +5,7 @@ import io.felucca.api.Field;
 import io.felucca.engine.database.Writes;
 import io.felucca.engine.stream.LiveStream;
 import io.felucca.engine.stream.ValueCheck;
+import io.felucca.engine.table.Tables;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Outcome;
 import io.felucca.session.Prepared;
@@ -101,30 +102,26 @@ final class InsertValues {
         @Override
         public Outcome run(Batch arguments, Cancellation cancellation) {
             return planning.session().writes().asUnit(cancellation, () -> {
+                Tables.Context context = planning.forTables(cancellation);
                 if (runs.size() == 1) {
-                    insert(runs.get(0), arguments, cancellation);
+                    insert(runs.get(0), arguments, context);
                     return inserted;
                 }
                 for (int row = 0; row < arguments.size(); row++) {
                     for (Run run : runs) {
-                        insert(run, RowTemplate.rowOf(arguments, row), cancellation);
+                        insert(run, RowTemplate.rowOf(arguments, row), context);
                     }
                 }
                 return inserted;
             });
         }
 
-        private void insert(Run run, Batch arguments, Cancellation cancellation) {
-            Batch rows = run.template().fill(arguments, cancellation);
+        private void insert(Run run, Batch arguments, Tables.Context context) {
+            Batch rows = run.template().fill(arguments, context.cancellation());
             run.check().check(rows);
             planning.database()
                     .tables()
-                    .insert(
-                            planning.session().writes().tables(),
-                            target.relation(),
-                            run.columns(),
-                            rows,
-                            planning.forTables(cancellation));
+                    .insert(planning.session().writes().tables(), target.relation(), run.columns(), rows, context);
         }
     }
 }

@@ -49,7 +49,8 @@ record Planning(SessionState session, String sql, Map<Integer, Type> parameterTy
     }
 
     Tables.Context forTables(Cancellation cancellation) {
-        return new Tables.Context(catalog(), settings, cancellation);
+        return new Tables.Context(
+                catalog(), settings, cancellation, database().sequence().clock().millis());
     }
 
     ValueCheck checkOf(List<Field> fields) {

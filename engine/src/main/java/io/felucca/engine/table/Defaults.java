@@ -36,9 +36,9 @@ final class Defaults {
 
     /** One value, in the expression's own type. */
     @Nullable
-    Object evaluate(String sql, Tables.Context context, long now) {
+    Object evaluate(String sql, Tables.Context context) {
         FiniteQuery plan = plans.computeIfAbsent(sql, text -> plan(parse(text, context.catalog()), context.catalog()));
-        try (Batches result = plan.run(context.forQuery(new Batch(new Column[0], 1), NOTHING, now))) {
+        try (Batches result = plan.run(context.forQuery(new Batch(new Column[0], 1), NOTHING))) {
             return Objects.requireNonNull(result.next()).column(0).get(0);
         }
     }

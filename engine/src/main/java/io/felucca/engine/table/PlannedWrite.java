@@ -60,7 +60,7 @@ final class PlannedWrite implements TableWrite {
                 Batch one = new Batch(arguments.types(), 1);
                 one.addRows(arguments, i, 1);
                 counts[i] = transaction.write(table, context.cancellation(), (snapshot, edits) -> {
-                    FiniteQuery.Context run = context.forQuery(one, readers.apply(snapshot), builder.now());
+                    FiniteQuery.Context run = context.forQuery(one, readers.apply(snapshot));
                     try (Batches changes = plan.query().run(run)) {
                         collect(changes, builder, edits);
                     }

@@ -22,18 +22,12 @@ final class RowBuilder {
     private final List<ColumnDefinition> columns;
     private final Defaults defaults;
     private final Tables.Context context;
-    private final long now = System.currentTimeMillis();
 
     RowBuilder(Table table, Defaults defaults, Tables.Context context) {
         this.table = table;
         this.columns = table.definition().columns();
         this.defaults = defaults;
         this.context = context;
-    }
-
-    /** When the statement began. */
-    long now() {
-        return now;
     }
 
     /** Throws if a statement may not give the column a value. */
@@ -84,7 +78,7 @@ final class RowBuilder {
             return table.nextIdentity();
         }
         if (column.defaultSql() != null) {
-            return convert(defaults.evaluate(column.defaultSql(), context, now), index);
+            return convert(defaults.evaluate(column.defaultSql(), context), index);
         }
         return column.defaultValue() == null
                 ? null

@@ -87,7 +87,7 @@ final class TableDdl {
         try {
             // An expression is tried once, so that one of the wrong type fails now and not on each insert.
             Object value = sql != null
-                    ? defaults.evaluate(sql, context, System.currentTimeMillis())
+                    ? defaults.evaluate(sql, context)
                     : cell instanceof Cell.Literal literal ? literal.value() : null;
             Object checked = value == null ? null : RowBuilder.checked(value, field, context);
             return new ColumnDefinition(field, sql == null ? checked : null, sql, null);

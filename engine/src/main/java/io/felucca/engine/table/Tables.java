@@ -40,9 +40,13 @@ import org.jspecify.annotations.Nullable;
  * queries, and has ended its own transaction, which the DDL would otherwise wait for.
  */
 public final class Tables implements AutoCloseable {
-    /** What one run of a statement needs. */
-    public record Context(Catalog catalog, Settings settings, Cancellation cancellation) {
-        FiniteQuery.Context forQuery(Batch arguments, RelationReader reader, long now) {
+    /**
+     * What one run of a statement needs.
+     *
+     * @param now the wall clock when it began
+     */
+    public record Context(Catalog catalog, Settings settings, Cancellation cancellation, long now) {
+        FiniteQuery.Context forQuery(Batch arguments, RelationReader reader) {
             return new FiniteQuery.Context(
                     new Bindings(arguments, settings), reader, cancellation, now, settings.get(Setting.MAX_STATE));
         }
@@ -93,10 +97,6 @@ public final class Tables implements AutoCloseable {
         storage.tables().forEach(table -> relations.add(table.relation()));
         storage.schemas().forEach(schema -> relations.addAll(schema.relations()));
         return relations;
-    }
-
-    public boolean hasSchema(String name) {
-        return storage.schema(name) != null;
     }
 
     public void createTable(Statement.CreateTable statement, Context context) {
@@ -201,6 +201,11 @@ public final class Tables implements AutoCloseable {
         return relation.kind() == Relation.Kind.TABLE
                 ? stored(relation).retainMirror(maxStateBytes, cancellation)
                 : storage.retainMirror(outside(relation), relation, maxStateBytes, cancellation);
+    }
+
+    /** False if a mirror's table has been dropped, even if another now has its name. */
+    public boolean isKeptCurrent(Mirror mirror) {
+        return storage.isKeptCurrent(mirror);
     }
 
     /** The table that a plan names. One that has since taken its name does only if it has the same columns. */
