@@ -12,7 +12,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -97,7 +96,7 @@ class FlowControlTest {
             return null;
         });
         while (number("SELECT COUNT(*) FROM sys.queries WHERE waiting_for LIKE 'its reader%'") == 0) {
-            Thread.onSpinWait();
+            assertThat(Thread.currentThread().isInterrupted()).as("timed out").isFalse();
         }
         assertThat(readInOrder(result, 0, 500_000)).isEqualTo(500_000);
         assertThat(number("SELECT rows_in FROM sys.streams")).isLessThan(1_500_000);
@@ -257,9 +256,7 @@ class FlowControlTest {
     }
 
     private void execute(String sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(sql);
-        }
+        Sql.run(connection, sql);
     }
 
     private ResultSet query(String sql) throws SQLException {
@@ -267,10 +264,6 @@ class FlowControlTest {
     }
 
     private long number(String sql) throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet result = statement.executeQuery(sql)) {
-            assertThat(result.next()).isTrue();
-            return result.getLong(1);
-        }
+        return Long.parseLong(Sql.rows(connection, sql).get(0));
     }
 }

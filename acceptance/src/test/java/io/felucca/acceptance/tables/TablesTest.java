@@ -1,10 +1,10 @@
 package io.felucca.acceptance.tables;
 
-import static io.felucca.acceptance.tables.Sql.assertFails;
-import static io.felucca.acceptance.tables.Sql.next;
-import static io.felucca.acceptance.tables.Sql.rows;
-import static io.felucca.acceptance.tables.Sql.run;
-import static io.felucca.acceptance.tables.Sql.update;
+import static io.felucca.acceptance.Sql.assertFails;
+import static io.felucca.acceptance.Sql.next;
+import static io.felucca.acceptance.Sql.rows;
+import static io.felucca.acceptance.Sql.run;
+import static io.felucca.acceptance.Sql.update;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package io.felucca.acceptance.tables;
+package io.felucca.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,10 +14,10 @@ import java.util.StringJoiner;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** Shorthands for JDBC. A row is its values as text, with spaces between. */
-final class Sql {
+public final class Sql {
     private Sql() {}
 
-    static void run(Connection connection, String... statements) throws SQLException {
+    public static void run(Connection connection, String... statements) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             for (String sql : statements) {
                 statement.execute(sql);
@@ -25,7 +25,7 @@ final class Sql {
         }
     }
 
-    static int update(Connection connection, String sql, Object... arguments) throws SQLException {
+    public static int update(Connection connection, String sql, Object... arguments) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             for (int i = 0; i < arguments.length; i++) {
                 statement.setObject(i + 1, arguments[i]);
@@ -34,14 +34,14 @@ final class Sql {
         }
     }
 
-    static List<String> rows(Connection connection, String sql) throws SQLException {
+    public static List<String> rows(Connection connection, String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             return next(statement.executeQuery(sql), Integer.MAX_VALUE);
         }
     }
 
     /** Up to {@code count} more rows, without {@code _time}. */
-    static List<String> next(ResultSet result, int count) throws SQLException {
+    public static List<String> next(ResultSet result, int count) throws SQLException {
         List<String> rows = new ArrayList<>();
         while (rows.size() < count && result.next()) {
             StringJoiner row = new StringJoiner(" ");
@@ -55,7 +55,7 @@ final class Sql {
         return rows;
     }
 
-    static void assertFails(String state, String message, ThrowingCallable work) {
+    public static void assertFails(String state, String message, ThrowingCallable work) {
         assertThatThrownBy(work)
                 .hasMessageContaining(message)
                 .isInstanceOfSatisfying(
