@@ -1,8 +1,8 @@
 package io.felucca.acceptance.tables;
 
-import static io.felucca.acceptance.tables.Sql.assertFails;
-import static io.felucca.acceptance.tables.Sql.next;
-import static io.felucca.acceptance.tables.Sql.run;
+import static io.felucca.acceptance.Sql.assertFails;
+import static io.felucca.acceptance.Sql.next;
+import static io.felucca.acceptance.Sql.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.Connection;
