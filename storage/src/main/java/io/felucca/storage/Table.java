@@ -39,10 +39,13 @@ public final class Table {
     private volatile Relation relation;
     private volatile boolean dropped;
 
+    /** Not this table's monitor, which a commit takes while it holds a connection that the holder of this may want. */
+    private final Object identityLock = new Object();
+
     // These three are read from the store when they are first needed.
     private @Nullable StoredRows stored;
     private long lastId = -1;
-    private long identitiesUsed = -1;
+    private volatile long identitiesUsed = -1;
 
     Table(Storage storage, TableDefinition definition) {
         this.storage = storage;
@@ -104,16 +107,20 @@ public final class Table {
     }
 
     /** The identity column's next value. A rollback does not give it back. */
-    public synchronized long nextIdentity() {
+    public long nextIdentity() {
+        synchronized (identityLock) {
+            return drawIdentity();
+        }
+    }
+
+    private long drawIdentity() {
         ColumnDefinition column = definition.columns().get(definition.identityColumn());
         ColumnDefinition.Identity identity = Objects.requireNonNull(column.identity());
-        if (identitiesUsed < 0) {
-            identitiesUsed = stored().identitiesUsed();
-        }
+        long used = identitiesUsed < 0 ? stored().identitiesUsed() : identitiesUsed;
         try {
-            long value = Math.addExact(identity.start(), Math.multiplyExact(identitiesUsed, identity.increment()));
+            long value = Math.addExact(identity.start(), Math.multiplyExact(used, identity.increment()));
             Conversions.inRange(value, column.field().type());
-            identitiesUsed++;
+            identitiesUsed = used + 1;
             return value;
         } catch (ArithmeticException | FeluccaException e) {
             throw new FeluccaException(
@@ -124,7 +131,7 @@ public final class Table {
     }
 
     /** How many values the identity column has handed out; negative if none since the store started. */
-    synchronized long identitiesUsed() {
+    long identitiesUsed() {
         return identitiesUsed;
     }
 

@@ -12,20 +12,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.felucca.api.FeluccaException;
+import io.felucca.api.Field;
 import io.felucca.api.SqlState;
+import io.felucca.api.Type;
 import io.felucca.runtime.scan.Batches;
 import io.felucca.runtime.scan.Restriction;
 import io.felucca.runtime.scan.Restriction.Comparison;
 import io.felucca.session.Cancellation;
+import io.felucca.storage.definition.ColumnDefinition;
 import io.felucca.storage.definition.IndexDefinition;
 import io.felucca.storage.definition.StoreKind;
+import io.felucca.storage.definition.TableDefinition;
 import io.felucca.storage.row.Row;
+import io.felucca.storage.store.Store;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -77,14 +84,17 @@ class TransactionTest {
         return task;
     }
 
+    private static Future<?> started(Runnable work) {
+        FutureTask<?> task = new FutureTask<>(work, null);
+        new Thread(task).start();
+        return task;
+    }
+
     private static void inParallel(int threads, Consumer<Integer> work) throws Exception {
-        List<FutureTask<?>> tasks = new ArrayList<>();
-        for (int i = 0; i < threads; i++) {
-            int number = i;
-            tasks.add(new FutureTask<>(() -> work.accept(number), null));
-            new Thread(tasks.get(i)).start();
-        }
-        for (FutureTask<?> task : tasks) {
+        List<Future<?>> tasks = IntStream.range(0, threads)
+                .<Future<?>>mapToObj(number -> started(() -> work.accept(number)))
+                .toList();
+        for (Future<?> task : tasks) {
             task.get();
         }
     }
@@ -303,5 +313,39 @@ class TransactionTest {
         db.storage.dropTable(table, NEVER);
         assertFails(SqlState.NOT_FOUND, "table t was dropped", open::next);
         assertFails(SqlState.NOT_FOUND, "table t was dropped", () -> insert(first, table, 5L, 5L));
+    }
+
+    @Test
+    void aCommitDoesNotWaitForAnIdentityThatWaitsForAConnection() throws Exception {
+        ColumnDefinition id = new ColumnDefinition(
+                new Field("id", Type.BIGINT, false), null, null, new ColumnDefinition.Identity(false, 1, 1));
+        db.storage.createTable(new TableDefinition(db.storage.newId(), "numbered", List.of(id), List.of()));
+        Table numbered = db.storage.table("numbered");
+        insert(first, numbered, 7L);
+        List<Transaction> others = new ArrayList<>();
+        for (int i = 1; i < Store.CONNECTIONS; i++) {
+            others.add(db.storage.begin());
+            insert(others.get(i - 1), db.createKeyed("t" + i), 1L, 1L);
+        }
+        // Each commit that waits for its place in the order holds one of the pool's connections.
+        Semaphore prepared = new Semaphore(0);
+        CommitOrder order = db;
+        List<Future<?>> rest = new ArrayList<>();
+        Future<?> commit = started(() -> first.commit(changes -> {
+            synchronized (order) {
+                others.forEach(other -> rest.add(started(() -> other.commit(own -> {
+                    prepared.release();
+                    db.publish(own);
+                }))));
+                prepared.acquireUninterruptibly(others.size());
+                rest.add(waiting(numbered::nextIdentity));
+                db.publish(changes);
+            }
+        }));
+        commit.get();
+        for (Future<?> each : rest) {
+            each.get();
+        }
+        assertThat(numbered.nextIdentity()).isEqualTo(2);
     }
 }

@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  * {@link StoreTransaction}, so the pool does not limit how many transactions or results are open.
  */
 public final class Store implements AutoCloseable {
+    /** The size of the pool. */
+    public static final int CONNECTIONS = Math.max(10, 2 * Runtime.getRuntime().availableProcessors());
+
     private static final Pattern OUR_TABLE = Pattern.compile("[TN]\\d+");
     private static final Pattern OUR_INDEX = Pattern.compile("I[\\d_]+");
 
@@ -55,7 +58,7 @@ public final class Store implements AutoCloseable {
         config.setDataSource(backend.dataSource());
         config.setAutoCommit(false);
         config.setMinimumIdle(1);
-        config.setMaximumPoolSize(Math.max(10, 2 * Runtime.getRuntime().availableProcessors()));
+        config.setMaximumPoolSize(CONNECTIONS);
         config.setConnectionTimeout(0);
         config.setMaxLifetime(0);
         try {
