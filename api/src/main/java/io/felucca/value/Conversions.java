@@ -57,7 +57,30 @@ public final class Conversions {
         };
     }
 
-    /** Converts as {@link #assign} does, but refuses to drop a number's decimals or a timestamp's time of day. */
+    /** The same for a value of a known type, so that a REAL keeps the digits it was written with. */
+    public static Object assign(Object value, Type from, Type to) {
+        boolean byDigits =
+                innermost(to).kind() == Type.Kind.VARCHAR || innermost(to).kind() == Type.Kind.DECIMAL;
+        return assign(byDigits ? asWritten(value, from) : value, to);
+    }
+
+    /** The value with each REAL in it as a {@code Float}, whose text is not that of the double which holds it. */
+    public static Object asWritten(Object value, Type type) {
+        if (innermost(type).kind() != Type.Kind.REAL) {
+            return value;
+        } else if (value instanceof List<?> elements) {
+            return elements.stream()
+                    .map(element -> element == null ? null : asWritten(element, type))
+                    .toList();
+        }
+        return ((Double) value).floatValue();
+    }
+
+    private static Type innermost(Type type) {
+        return type.element() == null ? type : innermost(type.element());
+    }
+
+    /** Converts as {@link #assign(Object, Type)} does, but refuses to drop a number's decimals or a timestamp's time of day. */
     public static Object exact(Object value, Type type) {
         Object converted = assign(value, type);
         boolean rounded = (type.isInteger() || type.kind() == Type.Kind.DECIMAL)

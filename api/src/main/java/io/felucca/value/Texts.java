@@ -57,7 +57,11 @@ public final class Texts {
     public static String row(Batch batch, int row) {
         StringJoiner text = new StringJoiner(", ", "(", ")");
         for (int i = 0; i < batch.width(); i++) {
-            text.add(quote(batch.column(i).get(row)));
+            Object value = batch.column(i).get(row);
+            text.add(quote(
+                    value == null
+                            ? null
+                            : Conversions.asWritten(value, batch.column(i).type())));
         }
         return text.toString();
     }

@@ -138,7 +138,7 @@ final class ResultValues {
     }
 
     private static String text(Object value, Type type) {
-        return type.kind() == Type.Kind.REAL ? Float.toString(((Double) value).floatValue()) : Texts.of(value);
+        return Texts.of(Conversions.asWritten(value, type));
     }
 
     private static UUID uuid(Object value, Type type) {

@@ -25,10 +25,7 @@ public final class Casts {
                 return Conversions.assign(truth ? "TRUE" : "FALSE", to);
             }
         }
-        if (from.kind() == Type.Kind.REAL && (to.kind() == Type.Kind.VARCHAR || to.kind() == Type.Kind.DECIMAL)) {
-            // The digits that a REAL was written with, not those of the double that holds it.
-            return Conversions.assign(((Double) value).floatValue(), to);
-        }
+
         if (value instanceof Bytes bytes && to.precision() != Type.UNLIMITED && to.kind() == Type.Kind.VARBINARY) {
             return Bytes.wrap(Arrays.copyOf(bytes.array(), Math.min(bytes.length(), to.precision())));
         }
@@ -45,7 +42,7 @@ public final class Casts {
             }
             return Collections.unmodifiableList(converted);
         }
-        return Conversions.assign(value, to);
+        return Conversions.assign(value, from, to);
     }
 
     /** The type in which values of two types are compared, which holds both wherever one type can. */

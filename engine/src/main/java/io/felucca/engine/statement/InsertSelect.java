@@ -145,7 +145,7 @@ final class InsertSelect implements Command {
         try {
             for (int row = 0; row < size; row++) {
                 Object value = column.get(row);
-                converted.set(row, value == null ? null : Conversions.assign(value, field.type()));
+                converted.set(row, value == null ? null : Conversions.assign(value, column.type(), field.type()));
             }
         } catch (FeluccaException e) {
             throw e.at("column " + field.name());

@@ -117,7 +117,7 @@ public final class PlannedStatement {
                 Object value = arguments.column(i).get(row);
                 if (value != null) {
                     value = parameters.get(i).assigned()
-                            ? Conversions.assign(value, type)
+                            ? Conversions.assign(value, arguments.column(i).type(), type)
                             : Conversions.exact(value, type);
                 }
                 columns[i].set(row, value);

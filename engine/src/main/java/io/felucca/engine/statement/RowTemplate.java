@@ -82,7 +82,7 @@ final class RowTemplate {
                     expressions.add(new Place(row, column, cell));
                 } else {
                     Object value = cell instanceof Cell.Literal literal ? literal.value() : null;
-                    literals.column(column).set(row, convert(value, column, cell));
+                    literals.column(column).set(row, convert(value, null, column, cell));
                 }
             }
         }
@@ -182,16 +182,19 @@ final class RowTemplate {
             Batch values = Objects.requireNonNull(batches.next());
             for (int i = 0; i < evaluation.places().size(); i++) {
                 Place place = evaluation.places().get(i);
-                Object value = convert(values.column(i).get(0), place.column(), place.cell());
+                Object value = convert(values.column(i).get(0), values.column(i).type(), place.column(), place.cell());
                 columns[place.column()].set(argument * rowCount + place.row(), value);
             }
         }
     }
 
-    private @Nullable Object convert(@Nullable Object value, int column, Cell cell) {
+    /** {@code from} is null for a literal. */
+    private @Nullable Object convert(@Nullable Object value, @Nullable Type from, int column, Cell cell) {
         Type type = fields.get(column).type();
         try {
-            return value == null ? null : Conversions.assign(value, type);
+            return value == null
+                    ? null
+                    : from == null ? Conversions.assign(value, type) : Conversions.assign(value, from, type);
         } catch (FeluccaException e) {
             String name = fields.get(column).name();
             throw (name.isEmpty() ? e : e.at("column " + name))

@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** Evaluates the defaults that are not constants, such as {@code CURRENT_TIMESTAMP}. Each is planned once. */
 final class Defaults {
@@ -34,12 +33,11 @@ final class Defaults {
         return expression.fragment().text();
     }
 
-    /** One value, in the expression's own type. */
-    @Nullable
-    Object evaluate(String sql, Tables.Context context) {
+    /** A column of one value, in the expression's own type. */
+    Column evaluate(String sql, Tables.Context context) {
         FiniteQuery plan = plans.computeIfAbsent(sql, text -> plan(parse(text, context.catalog()), context.catalog()));
         try (Batches result = plan.run(context.forQuery(new Batch(new Column[0], 1), NOTHING))) {
-            return Objects.requireNonNull(result.next()).column(0).get(0);
+            return Objects.requireNonNull(result.next()).column(0);
         }
     }
 

@@ -1,9 +1,11 @@
 package io.felucca.engine.table;
 
 import io.felucca.api.Batch;
+import io.felucca.api.Column;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
+import io.felucca.api.Type;
 import io.felucca.engine.stream.ValueCheck;
 import io.felucca.sql.modify.Modification;
 import io.felucca.storage.Table;
@@ -64,7 +66,7 @@ final class RowBuilder {
             assigned.set(column);
             cells[column] = assignment.source() == Modification.Assignment.DEFAULT
                     ? defaultCell(column)
-                    : convert(values.column(assignment.source()).get(row), column);
+                    : convert(values.column(assignment.source()), row, column);
         }
         for (int i = assigned.nextClearBit(0); i < cells.length; i = assigned.nextClearBit(i + 1)) {
             cells[i] = before == null ? defaultCell(i) : before.get(i);
@@ -78,23 +80,24 @@ final class RowBuilder {
             return table.nextIdentity();
         }
         if (column.defaultSql() != null) {
-            return convert(defaults.evaluate(column.defaultSql(), context), index);
+            return convert(defaults.evaluate(column.defaultSql(), context), 0, index);
         }
         return column.defaultValue() == null
                 ? null
                 : Row.toCell(column.defaultValue(), column.field().type());
     }
 
-    private @Nullable Object convert(@Nullable Object value, int index) {
+    private @Nullable Object convert(Column values, int row, int index) {
+        Object value = values.get(row);
         Field field = columns.get(index).field();
-        return value == null ? null : Row.toCell(checked(value, field, context), field.type());
+        return value == null ? null : Row.toCell(checked(value, values.type(), field, context), field.type());
     }
 
     /** A value in a column's type, vetted as any that enters the database. */
-    static Object checked(Object value, Field field, Tables.Context context) {
+    static Object checked(Object value, Type from, Field field, Tables.Context context) {
         Object converted;
         try {
-            converted = Conversions.assign(value, field.type());
+            converted = Conversions.assign(value, from, field.type());
         } catch (FeluccaException e) {
             throw e.at("column " + field.name());
         }

@@ -1,8 +1,10 @@
 package io.felucca.engine.table;
 
+import io.felucca.api.Column;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
+import io.felucca.api.Type;
 import io.felucca.engine.setting.Quantities;
 import io.felucca.engine.setting.Setting;
 import io.felucca.engine.setting.Settings;
@@ -86,10 +88,10 @@ final class TableDdl {
         String sql = cell instanceof Cell.Expression expression ? defaults.define(expression, context.catalog()) : null;
         try {
             // An expression is tried once, so that one of the wrong type fails now and not on each insert.
-            Object value = sql != null
-                    ? defaults.evaluate(sql, context)
-                    : cell instanceof Cell.Literal literal ? literal.value() : null;
-            Object checked = value == null ? null : RowBuilder.checked(value, field, context);
+            Column tried = sql == null ? null : defaults.evaluate(sql, context);
+            Object value = tried != null ? tried.get(0) : cell instanceof Cell.Literal literal ? literal.value() : null;
+            Type from = tried != null ? tried.type() : field.type();
+            Object checked = value == null ? null : RowBuilder.checked(value, from, field, context);
             return new ColumnDefinition(field, sql == null ? checked : null, sql, null);
         } catch (FeluccaException e) {
             throw e.at(column.position() + ": bad DEFAULT");
