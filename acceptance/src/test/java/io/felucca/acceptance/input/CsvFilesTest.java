@@ -112,6 +112,14 @@ class CsvFilesTest {
         assertThat(database.rows("SELECT n FROM s")).hasSize(2);
     }
 
+    @Test
+    void anInferredColumnCanBeTheTime(@TempDir Path folder) throws SQLException, IOException {
+        Path file = Files.writeString(folder.resolve("a.csv"), "v,at\n1,2020-01-01 00:00:00\n2,2020-01-01 00:00:05\n");
+        create("(WATERMARK FOR at)", file);
+        assertThat(database.rows("SELECT MAX(v) FROM s [RANGE 1 SECOND SLIDE 1 SECOND]"))
+                .containsExactly(List.of("1"), List.of("2"));
+    }
+
     private void create(String columns, Path file) throws SQLException {
         database.execute(
                 "CREATE STREAM s " + columns + " WITH (connector = 'file', path = " + Scratch.literal(file) + ")");

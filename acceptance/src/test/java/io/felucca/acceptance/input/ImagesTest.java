@@ -1,8 +1,11 @@
 package io.felucca.acceptance.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import java.sql.SQLSyntaxErrorException;
+import java.sql.SQLFeatureNotSupportedException;
 import io.felucca.api.Bytes;
 import io.felucca.api.Encoded;
 import io.felucca.media.MediaPlugin;
@@ -33,6 +36,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Images through JDBC, on the ORL faces and OpenCV's sample pictures. */
 @Timeout(60)
 class ImagesTest {
+    @Test
+    void theSimilarityOfTextIsNotSupported() throws SQLException {
+        try (Scratch database = new Scratch("h2")) {
+            assertThatThrownBy(() -> database.rows("SELECT SIMILARITY('a', 'b')"))
+                    .isInstanceOf(SQLFeatureNotSupportedException.class);
+            assertThatThrownBy(() -> database.rows("SELECT SIMILARITY('a', 1)"))
+                    .isInstanceOf(SQLSyntaxErrorException.class);
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"h2", "derby"})
     void streamedPhotosNameTheRightPerson(String store) throws SQLException {

@@ -1,5 +1,6 @@
 package io.felucca.sql.analyze;
 
+import io.felucca.api.Type;
 import io.felucca.api.SqlState;
 import io.felucca.planner.function.ClockFunctions;
 import io.felucca.spi.ScalarFunction;
@@ -83,6 +84,14 @@ final class Functions implements SqlOperatorTable {
             throw Syntax.position(call)
                     .error(SqlState.NOT_FOUND, "there is no function " + operator.getName() + "." + advice(name));
         }
+    }
+
+    /** The language also compares text and arrays by similarity, which no plug-in does. */
+    static boolean isUnsupportedComparison(String name, List<@Nullable Type> arguments) {
+        return (name.equals("SIMILARITY") || name.equals("DISTANCE"))
+                && arguments.size() == 2
+                && arguments.stream()
+                        .allMatch(type -> type == null || type.kind() == Type.Kind.VARCHAR || type.kind() == Type.Kind.ARRAY);
     }
 
     /** The forms in which the built-in functions with this operator's name can be called, in Calcite's words. */

@@ -93,6 +93,9 @@ final class PluginCall extends SqlFunction {
                 least = cost;
             }
         }
+        if (best == null && Functions.isUnsupportedComparison(getName(), arguments)) {
+            throw Syntax.unsupported(call, getName() + signature(arguments));
+        }
         if (best == null || call.getFunctionQuantifier() != null) {
             String forms = overloads.stream()
                     .map(overload -> signature(overload.parameters()))

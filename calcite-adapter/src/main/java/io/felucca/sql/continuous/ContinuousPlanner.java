@@ -1,5 +1,6 @@
 package io.felucca.sql.continuous;
 
+import io.felucca.planner.function.ClockFunctions;
 import io.felucca.api.SqlState;
 import io.felucca.planner.rel.Form;
 import io.felucca.planner.rel.LookupJoin;
@@ -54,7 +55,7 @@ public final class ContinuousPlanner {
         refusals.checkAsWritten(answer);
         Form form = query.form();
         boolean periodic = !StreamProperties.periodicWindows(answer).isEmpty();
-        boolean reports = periodic && (form == Form.PLAIN || form == Form.RSTREAM);
+        boolean reports = periodic && (form == Form.PLAIN || form == Form.RSTREAM || entersWhole());
         checkOrder(reports);
 
         Optional<List<Integer>> keys = StreamProperties.keys(answer);
@@ -82,6 +83,13 @@ public final class ContinuousPlanner {
                 keyed ? keys.orElseThrow() : List.of(),
                 Explanation.of(result, limit),
                 compilation.code());
+    }
+
+    /** Rows that show their report's bound are in no other report, so ISTREAM gives them all. */
+    private boolean entersWhole() {
+        return query.form() == Form.ISTREAM
+                && answer instanceof Project project
+                && project.getProjects().stream().anyMatch(ClockFunctions::isBound);
     }
 
     private RelNode report(RelNode changes, Optional<List<Integer>> keys, boolean retract) {

@@ -62,15 +62,11 @@ final class Elements {
         if (timeColumn == null) {
             return null;
         }
-        int column = number(timeColumn);
-        Type type = columns.get(column).field().type();
-        if (!type.equals(Type.TIMESTAMP) && !type.equals(Type.BIGINT)) {
-            throw error(
-                    timeColumn,
-                    "the time column " + timeColumn + " is " + type
-                            + ", but must be a TIMESTAMP or a BIGINT of epoch milliseconds");
+        Watermark watermark = new Watermark(timeColumn, delay);
+        if (!columns.isEmpty()) {
+            watermark.columnIn(columns.stream().map(column -> column.field()).toList());
         }
-        return new Watermark(column, delay, timeColumn.position());
+        return watermark;
     }
 
     private void element() {

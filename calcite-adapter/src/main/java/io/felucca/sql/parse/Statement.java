@@ -1,5 +1,8 @@
 package io.felucca.sql.parse;
 
+import io.felucca.sql.catalog.Suggestions;
+import io.felucca.api.SqlState;
+import io.felucca.api.Type;
 import io.felucca.api.Field;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +28,31 @@ public sealed interface Statement {
     /** {@code GENERATED {ALWAYS | BY DEFAULT} AS IDENTITY}, on an integer column. */
     record Identity(boolean always, long start, long increment) {}
 
-    /**
-     * {@code WATERMARK FOR}.
-     *
-     * @param column the number from 0 of a TIMESTAMP or BIGINT column
-     */
-    record Watermark(int column, long delayMillis, Position position) {}
+    /** {@code WATERMARK FOR}. */
+    record Watermark(Name column, long delayMillis) {
+        /** The number from 0 of the time column, among those that were declared or that a connector supplied. */
+        public int columnIn(List<Field> fields) {
+            for (int i = 0; i < fields.size(); i++) {
+                if (fields.get(i).name().equalsIgnoreCase(column.name())) {
+                    requireTime(fields.get(i).type());
+                    return i;
+                }
+            }
+            String suggestion = Suggestions.didYouMean(
+                    column.name(), fields.stream().map(Field::name).toList());
+            throw column.position().error(SqlState.NOT_FOUND, "there is no column " + column + "." + suggestion);
+        }
+
+        private void requireTime(Type type) {
+            if (!type.equals(Type.TIMESTAMP) && !type.equals(Type.BIGINT)) {
+                throw column.position()
+                        .error(
+                                SqlState.BAD_SQL,
+                                "the time column " + column + " is " + type
+                                        + ", but must be a TIMESTAMP or a BIGINT of epoch milliseconds");
+            }
+        }
+    }
 
     /**
      * {@code CREATE STREAM}.

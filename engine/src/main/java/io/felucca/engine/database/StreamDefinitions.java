@@ -141,9 +141,10 @@ public final class StreamDefinitions {
             Map<String, String> connection) {
         Statement.Watermark watermark = create.watermark();
         List<Field> fields = new ArrayList<>(columns);
+        int timeColumn = watermark == null ? Relation.NO_TIME_COLUMN : watermark.columnIn(columns);
         if (watermark != null) {
-            Field time = fields.get(watermark.column());
-            fields.set(watermark.column(), new Field(time.name(), time.type(), false));
+            Field time = fields.get(timeColumn);
+            fields.set(timeColumn, new Field(time.name(), time.type(), false));
         }
         Map<Integer, Cell> defaults = new HashMap<>();
         for (int i = 0; i < create.columns().size(); i++) {
@@ -162,7 +163,7 @@ public final class StreamDefinitions {
                         List.copyOf(fields),
                         List.of(),
                         List.of(),
-                        watermark == null ? Relation.NO_TIME_COLUMN : watermark.column()),
+                        timeColumn),
                 Map.copyOf(defaults),
                 watermark == null ? 0 : watermark.delayMillis(),
                 options,

@@ -7,7 +7,6 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -39,7 +38,7 @@ final class BoundsOutOfGrouping extends Rewrite<Aggregate> {
         List<RexNode> above = new ArrayList<>(builder.getRexBuilder().identityProjects(aggregate.getRowType()));
         for (int key : aggregate.getGroupSet().except(arguments)) {
             RexNode value = below.get(key);
-            if (isBound(value)) {
+            if (ClockFunctions.isBound(value)) {
                 above.set(aggregate.getGroupSet().indexOf(key), value);
                 below.set(key, builder.getRexBuilder().makeNullLiteral(value.getType()));
             }
@@ -51,11 +50,5 @@ final class BoundsOutOfGrouping extends Rewrite<Aggregate> {
         return builder.push(aggregate.copy(aggregate.getTraitSet(), List.of(constants)))
                 .project(above, aggregate.getRowType().getFieldNames())
                 .build();
-    }
-
-    private static boolean isBound(RexNode value) {
-        return value instanceof RexCall call
-                && (call.getOperator().equals(ClockFunctions.WINDOW_START)
-                        || call.getOperator().equals(ClockFunctions.WINDOW_END));
     }
 }
