@@ -1,5 +1,11 @@
 package io.felucca.sql.analyze;
 
+import io.felucca.planner.rel.StreamProperties;
+import io.felucca.planner.rel.StreamScan;
+import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexNode;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
@@ -54,8 +60,6 @@ final class Analysis {
 
     private AnalyzedQuery analyze(SqlNode query) {
         Growth.check(query);
-        boolean continuous = sources.all().stream().anyMatch(Source::isLive);
-        checkForm(continuous);
         CalciteCatalogReader catalog =
                 new CalciteCatalogReader(sources.schema(), List.of(), Types.factory(), IGNORING_CASE);
         Validator validator = new Validator(functions, parameters, catalog);
@@ -67,6 +71,8 @@ final class Analysis {
         List<Prepared.Parameter> typed = parameters.all();
         RelRoot root = converter.convertQuery(valid, false, true);
         RelNode rel = root.project();
+        boolean continuous = readsStream(rel);
+        checkForm(continuous);
         return new AnalyzedQuery(
                 rel,
                 preparation.form(),
@@ -75,6 +81,19 @@ final class Analysis {
                 sources.all().stream().map(Source::relation).distinct().toList(),
                 continuous,
                 preparation.landmarks(start));
+    }
+
+    /** A stream that only an unused item of WITH names is not read. */
+    private static boolean readsStream(RelNode rel) {
+        return rel instanceof StreamScan
+                || rel.getInputs().stream().anyMatch(Analysis::readsStream)
+                || StreamProperties.expressions(rel).stream().anyMatch(Analysis::readsStream);
+    }
+
+    private static boolean readsStream(RexNode value) {
+        return (value instanceof RexSubQuery subquery && readsStream(subquery.rel))
+                || (value instanceof RexFieldAccess field && readsStream(field.getReferenceExpr()))
+                || (value instanceof RexCall call && call.getOperands().stream().anyMatch(Analysis::readsStream));
     }
 
     private RelNode filter(Sources.Pending window, Validator validator, Converter converter) {

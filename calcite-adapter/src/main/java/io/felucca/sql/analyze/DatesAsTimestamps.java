@@ -1,5 +1,6 @@
 package io.felucca.sql.analyze;
 
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import io.felucca.api.Type;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -12,7 +13,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 
-/** Casts a DATE to its midnight where it meets a time of day, which Calcite would refuse or drop. */
+/** Casts a DATE, or text in quotes, to TIMESTAMP where it meets a time of day, which Calcite would refuse or drop. */
 record DatesAsTimestamps(SqlValidatorScope scope) {
     private static final long DAY_MILLIS = 86_400_000;
 
@@ -50,7 +51,7 @@ record DatesAsTimestamps(SqlValidatorScope scope) {
 
     private void widen(List<Operand> operands) {
         List<Operand> dates = operands.stream()
-                .filter(operand -> SqlTypeUtil.isDate(typeOf(operand.node())))
+                .filter(operand -> operand.node() instanceof SqlCharStringLiteral || SqlTypeUtil.isDate(typeOf(operand.node())))
                 .toList();
         if (!dates.isEmpty() && operands.stream().map(Operand::node).anyMatch(this::hasTimeOfDay)) {
             dates.forEach(date -> date.call().setOperand(date.index(), Syntax.cast(date.node(), Type.TIMESTAMP)));

@@ -48,10 +48,6 @@ final class Source extends AbstractTable implements TranslatableTable {
         return relation;
     }
 
-    boolean isLive() {
-        return live;
-    }
-
     /** The declared columns, then the hidden ones. */
     List<Field> fields() {
         return fields;

@@ -1,5 +1,6 @@
 package io.felucca.sql.analyze;
 
+import org.apache.calcite.sql.SqlJdbcFunctionCall;
 import io.felucca.api.Type;
 import io.felucca.sql.parse.Dialect;
 import java.math.BigDecimal;
@@ -68,6 +69,8 @@ final class Spellings {
             return SqlLiteral.createCharString(text.getValueAs(String.class), text.getParserPosition());
         } else if (node instanceof SqlDynamicParam parameter) {
             parameters.add(parameter);
+        } else if (node instanceof SqlBasicCall call && call.getOperator() instanceof SqlJdbcFunctionCall escape) {
+            return respell(JdbcEscapes.plain(escape, call));
         } else if (node instanceof SqlBasicCall call) {
             return call(call);
         }
@@ -134,7 +137,7 @@ final class Spellings {
             throw Syntax.invalid(
                     call, "databases disagree on the base of LOG(x). Write LN(x), LOG10(x) or LOG(base, x).");
         }
-        if (call.getKind() == SqlKind.CONVERT) {
+        if (name.equals("CONVERT")) {
             throw Syntax.unsupported(call, "CONVERT, for which there is CAST,");
         }
         if (call.getKind() == SqlKind.OVER && call.operand(0).getKind() == SqlKind.FILTER) {

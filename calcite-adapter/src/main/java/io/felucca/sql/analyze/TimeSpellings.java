@@ -38,9 +38,9 @@ final class TimeSpellings {
     static @Nullable SqlNode clock(String name, SqlParserPos position) {
         SqlNode now = ClockFunctions.NOW.createCall(position);
         return switch (name) {
-            case "CURRENT_TIMESTAMP", "LOCALTIMESTAMP", "{FN NOW}" -> now;
-            case "CURRENT_DATE", "CURDATE", "{FN CURDATE}" -> Syntax.cast(now, Type.DATE);
-            case "CURRENT_TIME", "LOCALTIME", "CURTIME", "{FN CURTIME}" -> Syntax.cast(now, Type.TIME);
+            case "CURRENT_TIMESTAMP", "LOCALTIMESTAMP" -> now;
+            case "CURRENT_DATE", "CURDATE" -> Syntax.cast(now, Type.DATE);
+            case "CURRENT_TIME", "LOCALTIME", "CURTIME" -> Syntax.cast(now, Type.TIME);
             default -> null;
         };
     }
@@ -129,7 +129,7 @@ final class TimeSpellings {
         }
         for (List<TimeUnit> units : List.of(FIXED_UNITS, CALENDAR_UNITS)) {
             for (TimeUnit unit : units) {
-                if (unit.name().equalsIgnoreCase(word)) {
+                if (unit.name().equalsIgnoreCase(word) || word.equalsIgnoreCase("SQL_TSI_" + unit)) {
                     return unit;
                 }
             }

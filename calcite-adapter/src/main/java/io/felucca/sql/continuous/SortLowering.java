@@ -22,7 +22,7 @@ final class SortLowering implements Lowering<Sort> {
     /** The outermost sort is not part of the answer that is checked. */
     @Override
     public void check(Sort sort, Refusals refusals) {
-        throw Refusals.unsupported(refusals.landmarks().start(), "ORDER BY or LIMIT in a subquery");
+        throw Refusals.unsupported(refusals.landmarks().orderBy(), "ORDER BY or LIMIT in a subquery");
     }
 
     @Override
