@@ -1,11 +1,9 @@
 package io.felucca.acceptance.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.sql.SQLSyntaxErrorException;
-import java.sql.SQLFeatureNotSupportedException;
 import io.felucca.api.Bytes;
 import io.felucca.api.Encoded;
 import io.felucca.media.MediaPlugin;
@@ -18,6 +16,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLSyntaxErrorException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -1,15 +1,11 @@
 package io.felucca.sql.analyze;
 
-import io.felucca.planner.rel.StreamProperties;
-import io.felucca.planner.rel.StreamScan;
-import org.apache.calcite.rex.RexFieldAccess;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexSubQuery;
-import org.apache.calcite.rex.RexNode;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
 import io.felucca.planner.rel.Form;
+import io.felucca.planner.rel.StreamProperties;
+import io.felucca.planner.rel.StreamScan;
 import io.felucca.session.Prepared;
 import io.felucca.sql.catalog.Catalog;
 import io.felucca.sql.parse.Nesting;
@@ -24,6 +20,10 @@ import org.apache.calcite.config.CalciteConnectionProperty;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlNode;
 

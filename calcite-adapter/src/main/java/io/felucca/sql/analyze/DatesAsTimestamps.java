@@ -1,11 +1,11 @@
 package io.felucca.sql.analyze;
 
-import org.apache.calcite.sql.SqlCharStringLiteral;
 import io.felucca.api.Type;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -51,7 +51,8 @@ record DatesAsTimestamps(SqlValidatorScope scope) {
 
     private void widen(List<Operand> operands) {
         List<Operand> dates = operands.stream()
-                .filter(operand -> operand.node() instanceof SqlCharStringLiteral || SqlTypeUtil.isDate(typeOf(operand.node())))
+                .filter(operand ->
+                        operand.node() instanceof SqlCharStringLiteral || SqlTypeUtil.isDate(typeOf(operand.node())))
                 .toList();
         if (!dates.isEmpty() && operands.stream().map(Operand::node).anyMatch(this::hasTimeOfDay)) {
             dates.forEach(date -> date.call().setOperand(date.index(), Syntax.cast(date.node(), Type.TIMESTAMP)));

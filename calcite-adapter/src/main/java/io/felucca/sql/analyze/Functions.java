@@ -1,7 +1,7 @@
 package io.felucca.sql.analyze;
 
-import io.felucca.api.Type;
 import io.felucca.api.SqlState;
+import io.felucca.api.Type;
 import io.felucca.planner.function.ClockFunctions;
 import io.felucca.spi.ScalarFunction;
 import io.felucca.sql.catalog.Suggestions;
@@ -91,7 +91,8 @@ final class Functions implements SqlOperatorTable {
         return (name.equals("SIMILARITY") || name.equals("DISTANCE"))
                 && arguments.size() == 2
                 && arguments.stream()
-                        .allMatch(type -> type == null || type.kind() == Type.Kind.VARCHAR || type.kind() == Type.Kind.ARRAY);
+                        .allMatch(type ->
+                                type == null || type.kind() == Type.Kind.VARCHAR || type.kind() == Type.Kind.ARRAY);
     }
 
     /** The forms in which the built-in functions with this operator's name can be called, in Calcite's words. */

@@ -13,7 +13,8 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 /** Turns {@code {fn f(x)}} into an ordinary call, so that it is checked and typed as one. */
 final class JdbcEscapes {
     /** The escapes, with their number of arguments, that do not mean the function of their name. */
-    private static final Set<String> OTHERWISE_SPELT = Set.of("CEILING/1", "CONCAT/2", "CONVERT/2", "INSERT/4", "LOG/1");
+    private static final Set<String> OTHERWISE_SPELT =
+            Set.of("CEILING/1", "CONCAT/2", "CONVERT/2", "INSERT/4", "LOG/1");
 
     private JdbcEscapes() {}
 
@@ -23,7 +24,12 @@ final class JdbcEscapes {
         SqlNode[] operands = call.getOperandList().toArray(new SqlNode[0]);
         if (!OTHERWISE_SPELT.contains(name + "/" + operands.length)) {
             return new SqlUnresolvedFunction(
-                            new SqlIdentifier(name, position), null, null, null, null, SqlFunctionCategory.USER_DEFINED_FUNCTION)
+                            new SqlIdentifier(name, position),
+                            null,
+                            null,
+                            null,
+                            null,
+                            SqlFunctionCategory.USER_DEFINED_FUNCTION)
                     .createCall(position, operands);
         }
         // The operator translates the operands of the last call that it made.

@@ -1,6 +1,5 @@
 package io.felucca.sql.analyze;
 
-import org.apache.calcite.sql.SqlJdbcFunctionCall;
 import io.felucca.api.Type;
 import io.felucca.sql.parse.Dialect;
 import java.math.BigDecimal;
@@ -15,6 +14,7 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJdbcFunctionCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;

@@ -1,7 +1,7 @@
 package io.felucca.sql.continuous;
 
-import io.felucca.planner.function.ClockFunctions;
 import io.felucca.api.SqlState;
+import io.felucca.planner.function.ClockFunctions;
 import io.felucca.planner.rel.Form;
 import io.felucca.planner.rel.LookupJoin;
 import io.felucca.planner.rel.Net;

@@ -1,9 +1,9 @@
 package io.felucca.sql.parse;
 
-import io.felucca.sql.catalog.Suggestions;
+import io.felucca.api.Field;
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
-import io.felucca.api.Field;
+import io.felucca.sql.catalog.Suggestions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -47,7 +47,8 @@ class ParserTest {
                         new Field("time", Type.BIGINT, true));
         assertThat(((Cell.Literal) stream.columns().get(1).defaultValue()).value())
                 .isEqualTo("bus");
-        assertThat(stream.watermark()).isEqualTo(new Statement.Watermark(new Name(null, "TIME", new Position(2, 17)), 1500));
+        assertThat(stream.watermark())
+                .isEqualTo(new Statement.Watermark(new Name(null, "TIME", new Position(2, 17)), 1500));
         assertThat(pairs(stream.options())).containsExactly("late=divert", "speed=2", "follow=true");
     }
 

@@ -1,7 +1,7 @@
 package io.felucca.planner.function;
 
-import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
@@ -24,7 +24,8 @@ public final class ClockFunctions {
     /** Whether this is {@code WINDOW_START()} or {@code WINDOW_END()} itself. */
     public static boolean isBound(RexNode value) {
         return value instanceof RexCall call
-                && (call.getOperator().equals(WINDOW_START) || call.getOperator().equals(WINDOW_END));
+                && (call.getOperator().equals(WINDOW_START)
+                        || call.getOperator().equals(WINDOW_END));
     }
 
     private static final class ClockFunction extends SqlFunction {
