@@ -58,8 +58,10 @@ final class ParameterInference {
                 operands.add(operand);
             }
         }
-        if (operands.stream().anyMatch(operand -> operand.getKind() == SqlKind.ROW || needsType(operand))) {
+        if (operands.stream().anyMatch(this::needsType)) {
             infer(call, operands);
+        } else if (call.isA(SqlKind.COMPARISON) && operands.get(0).getKind() == SqlKind.ROW) {
+            alike(operands);
         }
     }
 
