@@ -3,6 +3,7 @@ package io.felucca.bench;
 import com.espertech.esper.common.client.EPCompiled;
 import com.espertech.esper.common.client.EventSender;
 import com.espertech.esper.common.client.configuration.Configuration;
+import com.espertech.esper.common.client.configuration.compiler.ConfigurationCompilerExecution.FilterIndexPlanning;
 import com.espertech.esper.common.internal.context.util.ByteArrayProvidingClassLoader;
 import com.espertech.esper.compiler.client.CompilerArguments;
 import com.espertech.esper.compiler.client.EPCompileException;
@@ -82,6 +83,8 @@ final class EsperRun implements Contestant {
                 .getCommon()
                 .addEventType("Sector", new String[] {"sym", "sector"}, new Object[] {keyType, String.class});
         configuration.getCompiler().getByteCode().setAllowSubscriber(true);
+        // With one statement, testing its filter is faster than searching an index of filters.
+        configuration.getCompiler().getExecution().setFilterIndexPlanning(FilterIndexPlanning.NONE);
         configuration.getRuntime().getExecution().setDisableLocking(true);
         configuration.getRuntime().getThreading().setInternalTimerEnabled(false);
         configuration.getRuntime().getThreading().setListenerDispatchPreserveOrder(false);

@@ -18,7 +18,7 @@ final class Fork {
 
     static List<String> flags(int rows) {
         int gigabytes = 2 + (rows - 1) / ROWS_PER_GIGABYTE;
-        return List.of("-Xms" + gigabytes + "g", "-Xmx" + gigabytes + "g", "-XX:+UseParallelGC");
+        return List.of("-Xms" + gigabytes + "g", "-Xmx" + gigabytes + "g", "-XX:+UseParallelGC", "-XX:+AlwaysPreTouch");
     }
 
     /** Empty if the trial failed, in which case it has said why on standard error. */
