@@ -58,8 +58,9 @@ final class Script {
                 actions.add(new Advance(stream, time));
                 raise(stream, time);
             } else {
-                long earliest = watermarks.getOrDefault(stream, ALWAYS);
-                add(randomRow(random, stream, Math.max(earliest, time - random.nextInt(delays.get(stream) + 1))));
+                // A row exactly at the watermark comes after what was due at its time, so make many of those.
+int behind = random.nextInt(3) == 0 ? 10 : random.nextInt(delays.get(stream) + 1) / 2;
+add(randomRow(random, stream, Math.max(watermarks.getOrDefault(stream, time), time - behind)));
             }
         }
         for (String closing : STREAMS) {
