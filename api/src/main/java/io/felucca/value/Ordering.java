@@ -26,4 +26,11 @@ public final class Ordering {
         }
         return ((Comparable<Object>) a).compareTo(b);
     }
+
+    /** Maps a double's bits to a long that sorts as the double does, NaN last, and maps that long back. */
+    public static long sortable(long bits) {
+        return bits ^ ((bits >> 63) >>> 1);
+    }
+
+
 }

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Values as text. */
 public final class Texts {
-    private static final int LONGEST_QUOTE = 80;
+    /** The most characters of a row that a dead letter keeps. */
+public static final int LONGEST_KEPT = 100_000;
+
+private static final int LONGEST_QUOTE = 80;
 
     private Texts() {}
 
@@ -37,15 +40,23 @@ public final class Texts {
 
     /** The value as a message shows it: shortened, and in quotes if it is text. */
     public static String quote(@Nullable Object value) {
+        return quote(value, LONGEST_QUOTE);
+    }
+
+    private static String quote(@Nullable Object value, int longest) {
         if (value == null) {
             return "NULL";
         }
-        String text = startOf(value);
-        if (text.length() > LONGEST_QUOTE) {
-            boolean splitsPair = Character.isHighSurrogate(text.charAt(LONGEST_QUOTE - 1));
-            text = text.substring(0, splitsPair ? LONGEST_QUOTE - 1 : LONGEST_QUOTE) + "...";
-        }
+        String text = shorten(startOf(value, longest), longest);
         return value instanceof String ? "'" + text + "'" : text;
+    }
+
+    /** The text, cut with three dots if it has more than so many characters. */
+    public static String shorten(String text, int longest) {
+        if (text.length() <= longest) {
+            return text;
+        }
+        return text.substring(0, Character.isHighSurrogate(text.charAt(longest - 1)) ? longest - 1 : longest) + "...";
     }
 
     /** {@code 1 row}, {@code 2 rows}. */
@@ -53,23 +64,29 @@ public final class Texts {
         return count + " " + noun + (count == 1 ? "" : "s");
     }
 
-    /** One row as a message or a dead letter shows it: {@code (1, 'a', NULL)}. */
-    public static String row(Batch batch, int row) {
+    /** One row as a message shows it: {@code (1, 'a', NULL)}. */
+public static String row(Batch batch, int row) { return row(batch, row, LONGEST_QUOTE); }
+
+/** One row as a dead letter keeps it, with all but huge values whole. */
+public static String wholeRow(Batch batch, int row) { return row(batch, row, LONGEST_KEPT); }
+
+/** A {@link #wholeRow} cut to what a message can show. */
+public static String brief(String row) { return shorten(row, 5 * LONGEST_QUOTE); }
+
+private static String row(Batch batch, int row, int longest) {
         StringJoiner text = new StringJoiner(", ", "(", ")");
         for (int i = 0; i < batch.width(); i++) {
             Object value = batch.column(i).get(row);
             text.add(quote(
                     value == null
                             ? null
-                            : Conversions.asWritten(value, batch.column(i).type())));
+                            : Conversions.asWritten(value, batch.column(i).type()), longest));
         }
         return text.toString();
     }
 
     /** Enough of a value for a message, without spelling out megabytes. */
-    private static String startOf(Object value) {
-        if (value instanceof Bytes bytes && bytes.length() > LONGEST_QUOTE) {
-            return of(Bytes.wrap(Arrays.copyOf(bytes.array(), LONGEST_QUOTE)));
+    private static String startOf(Object value, int longest) { if (value instanceof Bytes bytes && bytes.length() > longest) { return of(Bytes.wrap(Arrays.copyOf(bytes.array(), longest)));
         }
         return value instanceof BigDecimal decimal && Math.abs((long) decimal.scale()) > LONGEST_QUOTE
                 ? decimal.toString()

@@ -172,7 +172,7 @@ final class AccumulatorSource {
                 "int otherAt = fromGroup * LONGS;",
                 "int otherTallyAt = fromGroup * TALLIES;");
         String source =
-                "import io.felucca.api.Type;\nimport io.felucca.runtime.aggregate.*;\nimport java.util.Objects;\n\n"
+                "import io.felucca.api.Type;\nimport io.felucca.runtime.aggregate.*;\nimport io.felucca.value.Ordering;\nimport java.util.Objects;\n\n"
                         + "private static final int LONGS = " + longs + ";\n"
                         + "private static final int TALLIES = " + newTallies.size() + ";\n"
                         + "private static final int OBJECTS = " + objects + ";\n"

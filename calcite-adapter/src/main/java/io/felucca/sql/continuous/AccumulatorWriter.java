@@ -136,7 +136,7 @@ final class AccumulatorWriter {
     private void extreme(String condition, String count, int column, boolean greatest) {
         boolean floating = type(column).isFloatingPoint();
         String raw = source.value(column, type(column));
-        String value = (greatest ? "~" : "") + (floating ? "LongTally.sortable(" + raw + ")" : raw);
+        String value = (greatest ? "~" : "") + (floating ? "Ordering.sortable(" + raw + ")" : raw);
         String least;
         if (retraction == Retraction.NEVER) {
             int offset = source.allocate(1);
@@ -151,7 +151,7 @@ final class AccumulatorWriter {
             least = tally + ".least()";
         }
         String found = (greatest ? "~" : "") + least;
-        source.primitiveResult(floating ? "LongTally.sortable(" + found + ")" : found, count + " == 0");
+        source.primitiveResult(floating ? "Ordering.sortable(" + found + ")" : found, count + " == 0");
     }
 
     private static String keepLeast(String isFirst, String value, String least) {

@@ -1,5 +1,6 @@
 package io.felucca.sql.continuous;
 
+import io.felucca.planner.rel.StreamProperties;
 import io.felucca.runtime.calc.Calc;
 import io.felucca.sql.codegen.Expressions;
 import io.felucca.sql.types.Types;
@@ -66,6 +67,6 @@ record Calculations(RelNode input, RexNode condition, List<RexNode> projects) {
                 onlyPicks()
                         ? null
                         : compilation.keep(Expressions.calculation(
-                                input.getCluster().getRexBuilder(), input.getRowType(), condition, computed)));
+                                input.getCluster().getRexBuilder(), input.getRowType(), condition, computed)), StreamProperties.entersWithStreamRows(input));
     }
 }

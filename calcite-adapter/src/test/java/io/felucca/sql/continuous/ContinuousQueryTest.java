@@ -53,7 +53,7 @@ class ContinuousQueryTest {
         query.release("trades", 1, 1.0, 200);
         query.end();
         assertThat(query.output).containsExactly("+(8.0)@100", "-(8.0)@105");
-        assertThat(query.diverted).containsExactly("(1, 7.0)");
+        assertThat(query.diverted).containsExactly("(1, 7.0, 1970-01-01 00:00:00.090)");
     }
 
     @Test

@@ -165,7 +165,6 @@ final class Harness implements Dataflow.Listener {
     }
 
     @Override
-    public void diverted(String row, FeluccaException cause) {
-        diverted.add(row);
+    public void diverted(Dataflow.Diverted row) { diverted.add(row.row());
     }
 }

@@ -1,5 +1,8 @@
 package io.felucca.engine.query;
 
+import io.felucca.value.Texts;
+import java.util.List;
+import io.felucca.engine.stream.Stream;
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
@@ -12,13 +15,15 @@ import io.felucca.session.Warning;
 /** Sends a query's changes to its reader, and the rows that it left out to the dead letters. Not thread-safe. */
 final class Output implements Dataflow.Listener {
     private final long query;
-    private final Sequence sequence;
+    private final List<Stream> streams;
+private final Sequence sequence;
     private final ResultBuffer results;
     private final Warnings warnings;
     private long rows;
     private long divertedRows;
 
-    Output(long query, Sequence sequence, ResultBuffer results, Warnings warnings) {
+    Output(long query, List<Stream> streams, Sequence sequence, ResultBuffer results, Warnings warnings) {
+this.streams = streams;
         this.query = query;
         this.sequence = sequence;
         this.results = results;
@@ -32,14 +37,18 @@ final class Output implements Dataflow.Listener {
     }
 
     @Override
-    public void diverted(String row, FeluccaException cause) {
+    public void diverted(Dataflow.Diverted diverted) {
+String row = diverted.row();
+String cause = diverted.cause().getMessage();
+String stream = diverted.stream() < 0 ? null : streams.get(diverted.stream()).definition().name();
+DeadLetters.Reason reason = diverted.late() ? DeadLetters.Reason.LATE : DeadLetters.Reason.ERROR;
         long now = sequence.clock().millis();
-        sequence.deadLetters().add(now, null, query, DeadLetters.Reason.ERROR, null, row, cause.getMessage());
+        sequence.deadLetters().add(now, stream, query, reason, null, row, cause);
         if (divertedRows++ == 0) {
             warnings.add(new Warning(
                     SqlState.WARNING,
                     "query " + query + " is diverting rows to sys.dead_letters, and sys.queries counts them. The first"
-                            + " was " + row + ": " + cause.getMessage()));
+                            + " was " + Texts.brief(row) + ": " + cause));
         }
     }
 

@@ -59,7 +59,7 @@ final class QueryRun {
         this.warnings = request.warnings();
         this.backpressure = settings.get(Setting.BACKPRESSURE);
         this.inputs = new Inputs(streams);
-        this.output = new Output(id, sequence, results, warnings);
+        this.output = new Output(id, streams, sequence, results, warnings);
         this.flow = new Dataflow(
                 request.plan().plan(),
                 new Bindings(request.arguments(), settings, request.probes()),

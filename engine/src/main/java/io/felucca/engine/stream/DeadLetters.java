@@ -1,5 +1,6 @@
 package io.felucca.engine.stream;
 
+import io.felucca.value.Texts;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Locale;
@@ -11,7 +12,7 @@ public final class DeadLetters {
     static final int CAPACITY = 100_000;
 
     private static final long MAX_CHARS = 16 << 20;
-    private static final int LONGEST_TEXT = 2000;
+    
 
     /** Why a row was set aside. */
     public enum Reason {
@@ -80,6 +81,6 @@ public final class DeadLetters {
     }
 
     private static String shorten(String text) {
-        return text.length() <= LONGEST_TEXT ? text : text.substring(0, LONGEST_TEXT) + "...";
+        return Texts.shorten(text, Texts.LONGEST_KEPT);
     }
 }

@@ -47,14 +47,14 @@ final class Diversions {
                 sequence.deadLetters().skip(1);
             } else {
                 String origin = origins == null ? null : origins.apply(row.row());
-                add(row.reason(), origin, Texts.row(verdict.offered(), row.row()), punctuality.cause(row));
+                add(row.reason(), origin, Texts.wholeRow(verdict.offered(), row.row()), punctuality.cause(row));
             }
         }
     }
 
     void add(Reason reason, @Nullable String origin, String data, String cause) {
         sequence.deadLetters().add(sequence.clock().millis(), stream.name(), query, reason, origin, data, cause);
-        tallies.computeIfAbsent(reason, first -> new Tally((origin == null ? data : origin) + ": " + cause)).count++;
+        tallies.computeIfAbsent(reason, first -> new Tally((origin == null ? Texts.brief(data) : origin) + ": " + cause)).count++;
     }
 
     long count() {

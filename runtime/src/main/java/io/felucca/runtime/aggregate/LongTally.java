@@ -21,11 +21,6 @@ public abstract class LongTally extends Tally {
 
     abstract long[] values();
 
-    /** Maps a double's bits to a long that sorts as the double does, NaN last, and maps that long back. */
-    public static long sortable(long bits) {
-        return bits ^ ((bits >> 63) >>> 1);
-    }
-
     @Override
     final List<Type> types() {
         return List.of(Type.BIGINT);

@@ -77,7 +77,7 @@ public final class Panes implements Operator {
         out.clear();
         long lag = round.lag();
         if (lag > 0 && in.size() > 0 && period.hasPassed(round.clock() - lag, round.clock())) {
-            round.rejectLate(in, 0);
+            round.rejectLate();
             return out;
         }
         Batch rows = calc.apply(round, in);

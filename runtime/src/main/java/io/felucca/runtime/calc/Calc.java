@@ -30,11 +30,12 @@ public final class Calc implements Operator {
      *
      * @param sources for each output column, the input column that it is; or {@link #computed} of an expression's number
      * @param code the filter and the expressions, unless there are neither
+     * @param ofStreamRows whether each row that enters stems from its step's stream row alone
      */
     public record Spec(
             List<Type> types,
             List<Integer> sources,
-            @Nullable Code<Calculation> code) implements OperatorSpec {
+            @Nullable Code<Calculation> code, boolean ofStreamRows) implements OperatorSpec {
         public static int computed(int expression) {
             return ~expression;
         }
@@ -46,6 +47,7 @@ public final class Calc implements Operator {
     }
 
     private final int[] sources;
+private final boolean ofStreamRows;
     private final @Nullable Calculation calculation;
     private final Batch computed;
 
@@ -56,6 +58,7 @@ public final class Calc implements Operator {
 
     private Calc(Spec spec, Bindings bindings) {
         sources = Ints.toArray(spec.sources());
+ofStreamRows = spec.ofStreamRows();
         calculation = spec.code() == null ? null : spec.code().instantiate(bindings);
         computed = new Batch(typesWhere(spec, true), 0);
         kept = new Batch(typesWhere(spec, false), 0);
@@ -84,7 +87,7 @@ public final class Calc implements Operator {
                     in,
                     computed,
                     selected,
-                    (row, cause) -> round.reject(in.ops()[row], in.steps()[row], Texts.row(in, row), cause));
+                    (row, cause) -> reject(round, in, row, cause));
             computed.setSize(count);
         }
         boolean dropped = count < in.size();
@@ -109,7 +112,11 @@ public final class Calc implements Operator {
         return new Batch(columns, count, stamps.ops(), stamps.times(), stamps.steps());
     }
 
-    /** The input row that an output row of the last call came from. There must be a filter or an expression. */
+    private void reject(Round round, Batch in, int row, RuntimeException cause) {
+ if (ofStreamRows) { round.rejectStreamRow(in.ops()[row], in.steps()[row], cause); } else { round.reject(in.ops()[row], in.steps()[row], Texts.row(in, row), cause); }
+}
+
+/** The input row that an output row of the last call came from. There must be a filter or an expression. */
     int inputRow(int outputRow) {
         return selected[outputRow];
     }

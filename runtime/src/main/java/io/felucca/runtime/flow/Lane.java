@@ -1,5 +1,7 @@
 package io.felucca.runtime.flow;
 
+import java.util.Arrays;
+import io.felucca.value.Texts;
 import io.felucca.api.Batch;
 import io.felucca.api.Column;
 import io.felucca.api.Type;
@@ -21,7 +23,9 @@ final class Lane {
     /** A lane's state. The first entry's rows before {@code position} have been taken. */
     record Saved(List<Entry> entries, int position, long watermark, boolean idle, boolean ended) {}
 
-    private static final Batch NO_ROWS = new Batch(List.of(), 0);
+    private record Run(Batch rows, int from, int count) {}
+
+private static final Batch NO_ROWS = new Batch(List.of(), 0);
 
     private final ArrayDeque<Entry> entries = new ArrayDeque<>();
     private final List<Plan.StreamInput> readers = new ArrayList<>();
@@ -30,7 +34,10 @@ final class Lane {
     /** The stamps of the rows taken in this round. */
     private final Batch stamps = new Batch(List.of(), 0);
 
-    long watermark = Batch.NO_TIME;
+    /** Where those rows came from, with all their columns. */
+private final List<Run> runs = new ArrayList<>();
+
+long watermark = Batch.NO_TIME;
     boolean idle;
     boolean ended;
 
@@ -114,7 +121,8 @@ final class Lane {
 
     /** Forgets the last round's rows, and makes room for {@code mostRows}. */
     void beginRound(int mostRows) {
-        stamps.setSize(0);
+        runs.clear();
+stamps.setSize(0);
         stamps.reserve(mostRows);
         for (Batch output : outputs) {
             output.clear();
@@ -167,6 +175,7 @@ final class Lane {
             return;
         }
         Batch rows = entries.getFirst().rows();
+runs.add(new Run(rows, copied, count));
         for (int i = 0; i < readers.size(); i++) {
             List<Integer> columns = readers.get(i).columns();
             Batch output = outputs.get(i);
@@ -181,7 +190,16 @@ final class Lane {
         copied = position;
     }
 
-    long heldRows() {
+    /** The row that a step of this round took from this lane, or null if it took none. */
+@Nullable String describeRowAt(long step) {
+ int index = Arrays.binarySearch(stamps.steps(), 0, stamps.size(), step);
+ for (int i = 0; index >= 0; index -= runs.get(i++).count()) {
+  if (index < runs.get(i).count()) { return Texts.wholeRow(runs.get(i).rows(), runs.get(i).from() + index); }
+ }
+ return null;
+}
+
+long heldRows() {
         return heldRows;
     }
 

@@ -6,7 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Merges a query's streams by time, as far as their watermarks allow. */
 final class Merge {
-    private final Lane[] lanes;
+    /** A row as a message shows it, and its stream's number. */
+record Taken(int stream, String text) {}
+
+private final Lane[] lanes;
 
     Merge(int streams) {
         lanes = new Lane[streams];
@@ -110,7 +113,16 @@ final class Merge {
         }
     }
 
-    long heldRows() {
+    /** The row that one of this round's steps took. */
+Taken takenAt(long step) {
+ for (int stream = 0; stream < lanes.length; stream++) {
+  String text = lanes[stream].describeRowAt(step);
+  if (text != null) { return new Taken(stream, text); }
+ }
+ throw new IllegalArgumentException("step " + step + " took no row");
+}
+
+long heldRows() {
         return Arrays.stream(lanes).mapToLong(Lane::heldRows).sum();
     }
 

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 final class Timeline implements Round {
     private static final long[] NO_REPORTS = {};
 
-    private final boolean skipErrors;
+    private final Merge merge;
+private final boolean skipErrors;
     private final long maxStateBytes;
     private final Dataflow.Listener listener;
     private final TreeSet<Long> reports = new TreeSet<>();
@@ -33,7 +34,8 @@ final class Timeline implements Round {
     private @Nullable FeluccaException failure;
     private long failedStep = Long.MAX_VALUE;
 
-    Timeline(boolean skipErrors, long maxStateBytes, Dataflow.Listener listener) {
+    Timeline(Merge merge, boolean skipErrors, long maxStateBytes, Dataflow.Listener listener) {
+this.merge = merge;
         this.skipErrors = skipErrors;
         this.maxStateBytes = maxStateBytes;
         this.listener = listener;
@@ -165,29 +167,37 @@ final class Timeline implements Round {
 
     @Override
     public void reject(byte op, long step, String row, RuntimeException cause) {
+ // A row fails again as it leaves, but is one dead letter.
+ if (op != Op.DELETE) { reject(step, new Merge.Taken(-1, row), cause); }
+}
+
+@Override
+public void rejectStreamRow(byte op, long step, RuntimeException cause) {
+ if (op != Op.DELETE) { reject(step, merge.takenAt(step), cause); }
+}
+
+private void reject(long step, Merge.Taken row, RuntimeException cause) {
         FeluccaException error = cause instanceof FeluccaException known
                 ? known
                 : new FeluccaException(SqlState.BAD_DATA, String.valueOf(cause.getMessage()), cause);
         if (skipErrors) {
-            // A row fails again as it leaves, but is one dead letter.
-            if (op != Op.DELETE) {
-                listener.diverted(row, error);
-            }
+            listener.diverted(new Dataflow.Diverted(row.stream(), row.text(), false, error));
         } else if (step < failedStep) {
             failedStep = step;
             failure = new FeluccaException(
                     error.state(),
-                    "the query failed on " + row + ": " + error.getMessage().replaceFirst("\\.$", "")
+                    "the query failed on " + Texts.brief(row.text()) + ": " + error.getMessage().replaceFirst("\\.$", "")
                             + ". With on_error = 'skip', such rows go to sys.dead_letters and the query goes on.",
                     error.getCause());
         }
     }
 
     @Override
-    public void rejectLate(Batch rows, int row) {
+    public void rejectLate() {
         String cause = "the row's time " + Timestamps.format(clock - lag) + " is late for this query: while its stream"
                 + " was idle, the clock moved to " + Timestamps.format(clock) + " and the row's window passed";
-        listener.diverted(Texts.row(rows, row), new FeluccaException(SqlState.BAD_DATA, cause));
+        Merge.Taken row = merge.takenAt(rowSteps[0]);
+listener.diverted(new Dataflow.Diverted(row.stream(), row.text(), true, new FeluccaException(SqlState.BAD_DATA, cause)));
     }
 
     @Override

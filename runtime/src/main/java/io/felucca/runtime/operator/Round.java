@@ -54,8 +54,11 @@ public interface Round {
      */
     void reject(byte op, long step, String row, RuntimeException cause);
 
-    /** Says that a row came after its window had passed, and so is left out of this query. */
-    void rejectLate(Batch rows, int row);
+    /** As {@link #reject}, for a change that stems from its step's stream row alone. That row is shown whole. */
+void rejectStreamRow(byte op, long step, RuntimeException cause);
+
+/** Says that this round's row came after its window had passed, and so is left out of this query. */
+void rejectLate();
 
     /** Fails the query if working space of this size is over its limit. */
     void checkSpace(long bytes);

@@ -50,7 +50,7 @@ public final class PeriodicWindow implements Operator {
         Batch in = inputs[0];
         out.clear();
         if (round.lag() > 0 && in.size() > 0 && period.hasPassed(round.clock() - round.lag(), round.clock())) {
-            round.rejectLate(in, 0);
+            round.rejectLate();
             return out;
         }
         rows.add(in, round.lag());

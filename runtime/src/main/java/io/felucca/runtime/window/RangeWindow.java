@@ -51,7 +51,7 @@ public final class RangeWindow implements Operator {
             return out;
         }
         if (round.lag() >= range && in.size() > 0) {
-            round.rejectLate(in, 0);
+            round.rejectLate();
             return out;
         }
         if (!emitsDeletes) {

@@ -1,5 +1,6 @@
 package io.felucca.runtime.aggregate;
 
+import io.felucca.value.Ordering;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.felucca.api.Column;
@@ -39,7 +40,7 @@ class LongTallyTest {
     @Test
     void doublesSortAsLongs() {
         assertThat(DoubleStream.of(Double.NEGATIVE_INFINITY, -2, -1e-300, 0, 0.5, Double.POSITIVE_INFINITY, Double.NaN)
-                        .mapToLong(value -> LongTally.sortable(Column.bits(value))))
+                        .mapToLong(value -> Ordering.sortable(Column.bits(value))))
                 .isSorted();
     }
 

@@ -1,5 +1,6 @@
 package io.felucca.storage.row;
 
+import io.felucca.value.Ordering;
 import io.felucca.api.Batch;
 import io.felucca.api.Column;
 import io.felucca.api.Type;
@@ -57,7 +58,7 @@ public final class Row {
 
     /** A number whose order is SQL's order of a primitive type's cells. Applied twice, it gives the cell back. */
     public static long rank(long cell, Type type) {
-        return type.isFloatingPoint() ? cell ^ ((cell >> 63) & Long.MAX_VALUE) : cell;
+        return type.isFloatingPoint() ? Ordering.sortable(cell) : cell;
     }
 
     /** The rows that are left when each of {@code others} has taken out one with equal cells. */
