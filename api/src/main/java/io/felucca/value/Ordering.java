@@ -31,6 +31,4 @@ public final class Ordering {
     public static long sortable(long bits) {
         return bits ^ ((bits >> 63) >>> 1);
     }
-
-
 }

@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** Values as text. */
 public final class Texts {
     /** The most characters of a row that a dead letter keeps. */
-public static final int LONGEST_KEPT = 100_000;
+    public static final int LONGEST_KEPT = 100_000;
 
-private static final int LONGEST_QUOTE = 80;
+    private static final int LONGEST_QUOTE = 80;
 
     private Texts() {}
 
@@ -65,28 +65,37 @@ private static final int LONGEST_QUOTE = 80;
     }
 
     /** One row as a message shows it: {@code (1, 'a', NULL)}. */
-public static String row(Batch batch, int row) { return row(batch, row, LONGEST_QUOTE); }
+    public static String row(Batch batch, int row) {
+        return row(batch, row, LONGEST_QUOTE);
+    }
 
-/** One row as a dead letter keeps it, with all but huge values whole. */
-public static String wholeRow(Batch batch, int row) { return row(batch, row, LONGEST_KEPT); }
+    /** One row as a dead letter keeps it, with all but huge values whole. */
+    public static String wholeRow(Batch batch, int row) {
+        return row(batch, row, LONGEST_KEPT);
+    }
 
-/** A {@link #wholeRow} cut to what a message can show. */
-public static String brief(String row) { return shorten(row, 5 * LONGEST_QUOTE); }
+    /** A {@link #wholeRow} cut to what a message can show. */
+    public static String brief(String row) {
+        return shorten(row, 5 * LONGEST_QUOTE);
+    }
 
-private static String row(Batch batch, int row, int longest) {
+    private static String row(Batch batch, int row, int longest) {
         StringJoiner text = new StringJoiner(", ", "(", ")");
         for (int i = 0; i < batch.width(); i++) {
             Object value = batch.column(i).get(row);
             text.add(quote(
                     value == null
                             ? null
-                            : Conversions.asWritten(value, batch.column(i).type()), longest));
+                            : Conversions.asWritten(value, batch.column(i).type()),
+                    longest));
         }
         return text.toString();
     }
 
     /** Enough of a value for a message, without spelling out megabytes. */
-    private static String startOf(Object value, int longest) { if (value instanceof Bytes bytes && bytes.length() > longest) { return of(Bytes.wrap(Arrays.copyOf(bytes.array(), longest)));
+    private static String startOf(Object value, int longest) {
+        if (value instanceof Bytes bytes && bytes.length() > longest) {
+            return of(Bytes.wrap(Arrays.copyOf(bytes.array(), longest)));
         }
         return value instanceof BigDecimal decimal && Math.abs((long) decimal.scale()) > LONGEST_QUOTE
                 ? decimal.toString()

@@ -3,7 +3,6 @@ package io.felucca.jdbc;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 
 /** The settings of a statement, and the methods that are variants of others. */
 abstract class StatementOptions extends SelfWrapper implements Statement {
@@ -32,7 +31,7 @@ abstract class StatementOptions extends SelfWrapper implements Statement {
     }
 
     static SQLException noGeneratedKeys() {
-        return Errors.unsupported("returning columns from an update");
+        return Errors.unsupported("returning generated keys or other columns from an update");
     }
 
     @Override
@@ -181,7 +180,7 @@ abstract class StatementOptions extends SelfWrapper implements Statement {
     @Override
     public ResultSet getGeneratedKeys() throws SQLException {
         checkOpen();
-        return new FixedRows(List.of()).toResultSet();
+        throw noGeneratedKeys();
     }
 
     @Override

@@ -142,4 +142,13 @@ class BatchTest extends DatabaseTest {
                 .containsExactly(0, 2, 0, Statement.EXECUTE_FAILED, Statement.EXECUTE_FAILED);
         assertThat(rows("SELECT k FROM t ORDER BY k")).containsExactly("1", "2");
     }
+
+    @Test
+    void generatedKeysAreRefusedRatherThanEmpty() throws SQLException {
+        run("CREATE TABLE t (id INT GENERATED ALWAYS AS IDENTITY, v INT)");
+        PreparedStatement insert =
+                connection.prepareStatement("INSERT INTO t (v) VALUES (1)", PreparedStatement.RETURN_GENERATED_KEYS);
+        assertThat(insert.executeUpdate()).isEqualTo(1);
+        assertState("0A000", insert::getGeneratedKeys);
+    }
 }

@@ -57,7 +57,10 @@ class DifferentialTest {
 
     private static void sameInAnyBatches(Run run, Random random, Script script, Query query) throws SQLException {
         // The count shows every step at which rows leave, and whether a row entered in the same one.
-List<String> queries = Stream.concat(FORMS.stream().map(query::forFelucca), Stream.of("SELECT COUNT(*) FROM a [RANGE 3 MILLISECONDS]")).toList();
+        List<String> queries = Stream.concat(
+                        FORMS.stream().map(query::forFelucca),
+                        Stream.of("SELECT COUNT(*) FROM a [RANGE 3 MILLISECONDS]"))
+                .toList();
         List<Result> oneByOne = run.play(script, queries, () -> 1);
         assertThat(run.play(script, queries, () -> 1000)).isEqualTo(oneByOne);
         assertThat(run.play(script, queries, () -> 1 + random.nextInt(7))).isEqualTo(oneByOne);

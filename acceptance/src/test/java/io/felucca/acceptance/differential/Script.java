@@ -59,8 +59,8 @@ final class Script {
                 raise(stream, time);
             } else {
                 // A row exactly at the watermark comes after what was due at its time, so make many of those.
-int behind = random.nextInt(3) == 0 ? 10 : random.nextInt(delays.get(stream) + 1) / 2;
-add(randomRow(random, stream, Math.max(watermarks.getOrDefault(stream, time), time - behind)));
+                int behind = random.nextInt(3) == 0 ? 10 : random.nextInt(delays.get(stream) + 1) / 2;
+                add(randomRow(random, stream, Math.max(watermarks.getOrDefault(stream, time), time - behind)));
             }
         }
         for (String closing : STREAMS) {

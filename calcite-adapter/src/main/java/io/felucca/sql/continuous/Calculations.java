@@ -67,6 +67,7 @@ record Calculations(RelNode input, RexNode condition, List<RexNode> projects) {
                 onlyPicks()
                         ? null
                         : compilation.keep(Expressions.calculation(
-                                input.getCluster().getRexBuilder(), input.getRowType(), condition, computed)), StreamProperties.entersWithStreamRows(input));
+                                input.getCluster().getRexBuilder(), input.getRowType(), condition, computed)),
+                StreamProperties.entersWithStreamRows(input));
     }
 }

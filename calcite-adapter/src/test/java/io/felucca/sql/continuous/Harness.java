@@ -165,6 +165,7 @@ final class Harness implements Dataflow.Listener {
     }
 
     @Override
-    public void diverted(Dataflow.Diverted row) { diverted.add(row.row());
+    public void diverted(Dataflow.Diverted row) {
+        diverted.add(row.row());
     }
 }

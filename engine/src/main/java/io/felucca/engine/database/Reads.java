@@ -20,6 +20,7 @@ import io.felucca.session.Relation;
 import io.felucca.session.Warning;
 import io.felucca.sql.finite.RelationReader;
 import io.felucca.storage.Snapshot;
+import io.felucca.value.Texts;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,8 +69,9 @@ public final class Reads implements RelationReader {
             String retention = stream.definition().options().text(Setting.RETENTION);
             warnings.add(new Warning(
                     SqlState.WARNING,
-                    "the history of stream " + stream.definition().name() + " has lost its first " + history.lostRows()
-                            + " rows to retention = '" + retention + "'. To keep more, create the stream WITH"
+                    "the history of stream " + stream.definition().name() + " has lost its first "
+                            + Texts.count(history.lostRows(), "row") + " to retention = '" + retention
+                            + "'. To keep more, create the stream WITH"
                             + " (retention = '1 day') or (retention = '100000 rows')."));
         }
         return history.batches();

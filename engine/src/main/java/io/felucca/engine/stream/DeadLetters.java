@@ -12,7 +12,6 @@ public final class DeadLetters {
     static final int CAPACITY = 100_000;
 
     private static final long MAX_CHARS = 16 << 20;
-    
 
     /** Why a row was set aside. */
     public enum Reason {

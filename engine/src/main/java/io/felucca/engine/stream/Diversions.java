@@ -54,7 +54,9 @@ final class Diversions {
 
     void add(Reason reason, @Nullable String origin, String data, String cause) {
         sequence.deadLetters().add(sequence.clock().millis(), stream.name(), query, reason, origin, data, cause);
-        tallies.computeIfAbsent(reason, first -> new Tally((origin == null ? Texts.brief(data) : origin) + ": " + cause)).count++;
+        tallies.computeIfAbsent(
+                        reason, first -> new Tally((origin == null ? Texts.brief(data) : origin) + ": " + cause))
+                .count++;
     }
 
     long count() {

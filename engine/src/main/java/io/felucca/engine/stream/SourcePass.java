@@ -115,7 +115,8 @@ public final class SourcePass implements AutoCloseable {
             if (problem == null) {
                 valid[count++] = row;
             } else {
-                diversions.add(Reason.INVALID, chunk.origin().apply(row), Texts.wholeRow(rows, row), problem.getMessage());
+                diversions.add(
+                        Reason.INVALID, chunk.origin().apply(row), Texts.wholeRow(rows, row), problem.getMessage());
             }
         }
         if (count == rows.size()) {

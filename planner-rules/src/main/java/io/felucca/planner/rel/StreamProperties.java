@@ -81,13 +81,15 @@ public final class StreamProperties {
     }
 
     /** Whether each row that enters does so in the step of the one stream row that it stems from. */
-public static boolean entersWithStreamRows(RelNode tree) {
- RelNode rel = belowCalculations(tree);
- boolean passes = rel instanceof LookupJoin || (rel instanceof StreamWindow window && !(window.spec() instanceof WindowSpec.Periodic)) || (rel instanceof Report report && report.kind() == Report.Kind.ENTERING);
- return rel instanceof StreamScan || (passes && entersWithStreamRows(rel.getInput(0)));
-}
+    public static boolean entersWithStreamRows(RelNode tree) {
+        RelNode rel = belowCalculations(tree);
+        boolean passes = rel instanceof LookupJoin
+                || (rel instanceof StreamWindow window && !(window.spec() instanceof WindowSpec.Periodic))
+                || (rel instanceof Report report && report.kind() == Report.Kind.ENTERING);
+        return rel instanceof StreamScan || (passes && entersWithStreamRows(rel.getInput(0)));
+    }
 
-/** A tree's windows if every stream in it has a periodic one; else none. */
+    /** A tree's windows if every stream in it has a periodic one; else none. */
     public static List<WindowSpec.Periodic> periodicWindows(RelNode rel) {
         List<WindowSpec.Periodic> windows = find(rel, StreamWindow.class).stream()
                 .map(StreamWindow::spec)

@@ -35,7 +35,8 @@ public final class Calc implements Operator {
     public record Spec(
             List<Type> types,
             List<Integer> sources,
-            @Nullable Code<Calculation> code, boolean ofStreamRows) implements OperatorSpec {
+            @Nullable Code<Calculation> code,
+            boolean ofStreamRows) implements OperatorSpec {
         public static int computed(int expression) {
             return ~expression;
         }
@@ -47,7 +48,7 @@ public final class Calc implements Operator {
     }
 
     private final int[] sources;
-private final boolean ofStreamRows;
+    private final boolean ofStreamRows;
     private final @Nullable Calculation calculation;
     private final Batch computed;
 
@@ -58,7 +59,7 @@ private final boolean ofStreamRows;
 
     private Calc(Spec spec, Bindings bindings) {
         sources = Ints.toArray(spec.sources());
-ofStreamRows = spec.ofStreamRows();
+        ofStreamRows = spec.ofStreamRows();
         calculation = spec.code() == null ? null : spec.code().instantiate(bindings);
         computed = new Batch(typesWhere(spec, true), 0);
         kept = new Batch(typesWhere(spec, false), 0);
@@ -83,11 +84,7 @@ ofStreamRows = spec.ofStreamRows();
             selected = Ints.atLeast(selected, count);
             computed.clear();
             computed.reserve(count);
-            count = calculation.apply(
-                    in,
-                    computed,
-                    selected,
-                    (row, cause) -> reject(round, in, row, cause));
+            count = calculation.apply(in, computed, selected, (row, cause) -> reject(round, in, row, cause));
             computed.setSize(count);
         }
         boolean dropped = count < in.size();
@@ -113,10 +110,14 @@ ofStreamRows = spec.ofStreamRows();
     }
 
     private void reject(Round round, Batch in, int row, RuntimeException cause) {
- if (ofStreamRows) { round.rejectStreamRow(in.ops()[row], in.steps()[row], cause); } else { round.reject(in.ops()[row], in.steps()[row], Texts.row(in, row), cause); }
-}
+        if (ofStreamRows) {
+            round.rejectStreamRow(in.ops()[row], in.steps()[row], cause);
+        } else {
+            round.reject(in.ops()[row], in.steps()[row], Texts.row(in, row), cause);
+        }
+    }
 
-/** The input row that an output row of the last call came from. There must be a filter or an expression. */
+    /** The input row that an output row of the last call came from. There must be a filter or an expression. */
     int inputRow(int outputRow) {
         return selected[outputRow];
     }

@@ -20,15 +20,16 @@ public final class Dataflow {
         void changes(Batch changes);
 
         /** A row that this query left out, for {@code sys.dead_letters}. */
-        void diverted(Diverted row); }
+        void diverted(Diverted row);
+    }
 
-/**
- * A row that a query left out.
- *
- * @param stream the number of the stream whose row it is, or -1 if it was computed
- * @param late whether its window had passed; otherwise an expression failed on it
- */
-public record Diverted(int stream, String row, boolean late, FeluccaException cause) {}
+    /**
+     * A row that a query left out.
+     *
+     * @param stream the number of the stream whose row it is, or -1 if it was computed
+     * @param late whether its window had passed; otherwise an expression failed on it
+     */
+    public record Diverted(int stream, String row, boolean late, FeluccaException cause) {}
 
     /** A copy of a dataflow's state, from which one with the same plan can go on. */
     public static final class Snapshot {
@@ -67,7 +68,7 @@ public record Diverted(int stream, String row, boolean late, FeluccaException ca
     public Dataflow(Plan plan, Bindings bindings, boolean skipErrors, long maxStateBytes, Listener listener) {
         this.listener = listener;
         this.merge = new Merge(plan.streams());
-this.timeline = new Timeline(merge, skipErrors, maxStateBytes, listener);
+        this.timeline = new Timeline(merge, skipErrors, maxStateBytes, listener);
         this.graph = new Graph(plan, bindings, merge);
         this.remaining = plan.limit().resolve(bindings);
         this.ended = remaining == 0;

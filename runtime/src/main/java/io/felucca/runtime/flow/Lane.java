@@ -1,13 +1,13 @@
 package io.felucca.runtime.flow;
 
-import java.util.Arrays;
-import io.felucca.value.Texts;
 import io.felucca.api.Batch;
 import io.felucca.api.Column;
 import io.felucca.api.Type;
 import io.felucca.value.Footprint;
+import io.felucca.value.Texts;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ final class Lane {
 
     private record Run(Batch rows, int from, int count) {}
 
-private static final Batch NO_ROWS = new Batch(List.of(), 0);
+    private static final Batch NO_ROWS = new Batch(List.of(), 0);
 
     private final ArrayDeque<Entry> entries = new ArrayDeque<>();
     private final List<Plan.StreamInput> readers = new ArrayList<>();
@@ -35,9 +35,9 @@ private static final Batch NO_ROWS = new Batch(List.of(), 0);
     private final Batch stamps = new Batch(List.of(), 0);
 
     /** Where those rows came from, with all their columns. */
-private final List<Run> runs = new ArrayList<>();
+    private final List<Run> runs = new ArrayList<>();
 
-long watermark = Batch.NO_TIME;
+    long watermark = Batch.NO_TIME;
     boolean idle;
     boolean ended;
 
@@ -122,7 +122,7 @@ long watermark = Batch.NO_TIME;
     /** Forgets the last round's rows, and makes room for {@code mostRows}. */
     void beginRound(int mostRows) {
         runs.clear();
-stamps.setSize(0);
+        stamps.setSize(0);
         stamps.reserve(mostRows);
         for (Batch output : outputs) {
             output.clear();
@@ -175,7 +175,7 @@ stamps.setSize(0);
             return;
         }
         Batch rows = entries.getFirst().rows();
-runs.add(new Run(rows, copied, count));
+        runs.add(new Run(rows, copied, count));
         for (int i = 0; i < readers.size(); i++) {
             List<Integer> columns = readers.get(i).columns();
             Batch output = outputs.get(i);
@@ -191,15 +191,18 @@ runs.add(new Run(rows, copied, count));
     }
 
     /** The row that a step of this round took from this lane, or null if it took none. */
-@Nullable String describeRowAt(long step) {
- int index = Arrays.binarySearch(stamps.steps(), 0, stamps.size(), step);
- for (int i = 0; index >= 0; index -= runs.get(i++).count()) {
-  if (index < runs.get(i).count()) { return Texts.wholeRow(runs.get(i).rows(), runs.get(i).from() + index); }
- }
- return null;
-}
+    @Nullable
+    String describeRowAt(long step) {
+        int index = Arrays.binarySearch(stamps.steps(), 0, stamps.size(), step);
+        for (int i = 0; index >= 0; index -= runs.get(i++).count()) {
+            if (index < runs.get(i).count()) {
+                return Texts.wholeRow(runs.get(i).rows(), runs.get(i).from() + index);
+            }
+        }
+        return null;
+    }
 
-long heldRows() {
+    long heldRows() {
         return heldRows;
     }
 

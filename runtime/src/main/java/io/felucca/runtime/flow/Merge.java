@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 /** Merges a query's streams by time, as far as their watermarks allow. */
 final class Merge {
     /** A row as a message shows it, and its stream's number. */
-record Taken(int stream, String text) {}
+    record Taken(int stream, String text) {}
 
-private final Lane[] lanes;
+    private final Lane[] lanes;
 
     Merge(int streams) {
         lanes = new Lane[streams];
@@ -114,15 +114,17 @@ private final Lane[] lanes;
     }
 
     /** The row that one of this round's steps took. */
-Taken takenAt(long step) {
- for (int stream = 0; stream < lanes.length; stream++) {
-  String text = lanes[stream].describeRowAt(step);
-  if (text != null) { return new Taken(stream, text); }
- }
- throw new IllegalArgumentException("step " + step + " took no row");
-}
+    Taken takenAt(long step) {
+        for (int stream = 0; stream < lanes.length; stream++) {
+            String text = lanes[stream].describeRowAt(step);
+            if (text != null) {
+                return new Taken(stream, text);
+            }
+        }
+        throw new IllegalArgumentException("step " + step + " took no row");
+    }
 
-long heldRows() {
+    long heldRows() {
         return Arrays.stream(lanes).mapToLong(Lane::heldRows).sum();
     }
 

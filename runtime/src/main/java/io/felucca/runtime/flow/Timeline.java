@@ -15,7 +15,7 @@ final class Timeline implements Round {
     private static final long[] NO_REPORTS = {};
 
     private final Merge merge;
-private final boolean skipErrors;
+    private final boolean skipErrors;
     private final long maxStateBytes;
     private final Dataflow.Listener listener;
     private final TreeSet<Long> reports = new TreeSet<>();
@@ -35,7 +35,7 @@ private final boolean skipErrors;
     private long failedStep = Long.MAX_VALUE;
 
     Timeline(Merge merge, boolean skipErrors, long maxStateBytes, Dataflow.Listener listener) {
-this.merge = merge;
+        this.merge = merge;
         this.skipErrors = skipErrors;
         this.maxStateBytes = maxStateBytes;
         this.listener = listener;
@@ -167,16 +167,20 @@ this.merge = merge;
 
     @Override
     public void reject(byte op, long step, String row, RuntimeException cause) {
- // A row fails again as it leaves, but is one dead letter.
- if (op != Op.DELETE) { reject(step, new Merge.Taken(-1, row), cause); }
-}
+        // A row fails again as it leaves, but is one dead letter.
+        if (op != Op.DELETE) {
+            reject(step, new Merge.Taken(-1, row), cause);
+        }
+    }
 
-@Override
-public void rejectStreamRow(byte op, long step, RuntimeException cause) {
- if (op != Op.DELETE) { reject(step, merge.takenAt(step), cause); }
-}
+    @Override
+    public void rejectStreamRow(byte op, long step, RuntimeException cause) {
+        if (op != Op.DELETE) {
+            reject(step, merge.takenAt(step), cause);
+        }
+    }
 
-private void reject(long step, Merge.Taken row, RuntimeException cause) {
+    private void reject(long step, Merge.Taken row, RuntimeException cause) {
         FeluccaException error = cause instanceof FeluccaException known
                 ? known
                 : new FeluccaException(SqlState.BAD_DATA, String.valueOf(cause.getMessage()), cause);
@@ -186,7 +190,8 @@ private void reject(long step, Merge.Taken row, RuntimeException cause) {
             failedStep = step;
             failure = new FeluccaException(
                     error.state(),
-                    "the query failed on " + Texts.brief(row.text()) + ": " + error.getMessage().replaceFirst("\\.$", "")
+                    "the query failed on " + Texts.brief(row.text()) + ": "
+                            + error.getMessage().replaceFirst("\\.$", "")
                             + ". With on_error = 'skip', such rows go to sys.dead_letters and the query goes on.",
                     error.getCause());
         }
@@ -197,7 +202,8 @@ private void reject(long step, Merge.Taken row, RuntimeException cause) {
         String cause = "the row's time " + Timestamps.format(clock - lag) + " is late for this query: while its stream"
                 + " was idle, the clock moved to " + Timestamps.format(clock) + " and the row's window passed";
         Merge.Taken row = merge.takenAt(rowSteps[0]);
-listener.diverted(new Dataflow.Diverted(row.stream(), row.text(), true, new FeluccaException(SqlState.BAD_DATA, cause)));
+        listener.diverted(
+                new Dataflow.Diverted(row.stream(), row.text(), true, new FeluccaException(SqlState.BAD_DATA, cause)));
     }
 
     @Override

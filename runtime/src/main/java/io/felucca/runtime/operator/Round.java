@@ -1,7 +1,5 @@
 package io.felucca.runtime.operator;
 
-import io.felucca.api.Batch;
-
 /**
  * The consecutive steps that operators are processing together.
  *
@@ -55,10 +53,10 @@ public interface Round {
     void reject(byte op, long step, String row, RuntimeException cause);
 
     /** As {@link #reject}, for a change that stems from its step's stream row alone. That row is shown whole. */
-void rejectStreamRow(byte op, long step, RuntimeException cause);
+    void rejectStreamRow(byte op, long step, RuntimeException cause);
 
-/** Says that this round's row came after its window had passed, and so is left out of this query. */
-void rejectLate();
+    /** Says that this round's row came after its window had passed, and so is left out of this query. */
+    void rejectLate();
 
     /** Fails the query if working space of this size is over its limit. */
     void checkSpace(long bytes);

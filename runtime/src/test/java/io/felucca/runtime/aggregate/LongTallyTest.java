@@ -1,9 +1,9 @@
 package io.felucca.runtime.aggregate;
 
-import io.felucca.value.Ordering;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.felucca.api.Column;
+import io.felucca.value.Ordering;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.felucca.storage.row;
 
-import io.felucca.value.Ordering;
 import io.felucca.api.Batch;
 import io.felucca.api.Column;
 import io.felucca.api.Type;
 import io.felucca.value.Footprint;
+import io.felucca.value.Ordering;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
