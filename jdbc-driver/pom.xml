@@ -21,6 +21,12 @@
       <artifactId>felucca-engine</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <!-- Named here so that applications get version 2, rather than the older one that Calcite asks for. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -2,7 +2,7 @@ package io.felucca.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.Assumptions.abort;
 
 import java.awt.Color;
 import java.awt.Graphics2D;
@@ -66,7 +66,11 @@ class ExamplesTest {
     @Test
     void mostFacesAreNamed() throws Exception {
         Path faces = Path.of(System.getProperty("felucca.root"), "../shared/data/faces");
-        assumeTrue(Files.isDirectory(faces), "the ORL faces are not in " + faces);
+        if (!Files.isDirectory(faces)) {
+            String reason = "Skipping the face example: the ORL faces are not in " + faces.normalize();
+            System.out.println(reason);
+            abort(reason);
+        }
         List<String> lines = output(ImageJoin::main, faces.toString());
         assertThat(lines.get(lines.size() - 1)).matches("(88|89|9\\d|100) of 100 .*");
     }

@@ -1,6 +1,6 @@
 package io.felucca.acceptance.input;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.Assumptions.abort;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +25,12 @@ final class Scratch implements AutoCloseable {
     /** A file of the public data sets, which are kept beside the checkout. Without them, the test is skipped. */
     static Path data(String name) {
         Path path = Path.of(System.getProperty("felucca.root"), "..", "shared", "data", name);
-        assumeTrue(Files.exists(path), path + " is absent");
+        if (!Files.exists(path)) {
+            // Maven shows only how many tests were skipped.
+            String reason = "Skipping a test on real data: " + path.normalize() + " is absent";
+            System.out.println(reason);
+            abort(reason);
+        }
         return path;
     }
 
