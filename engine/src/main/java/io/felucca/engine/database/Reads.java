@@ -47,7 +47,8 @@ public final class Reads implements RelationReader {
     @Override
     public Batches scan(Relation relation, List<Integer> columns, List<Restriction> restrictions) {
         if (relation.kind() == Relation.Kind.TABLE || relation.kind() == Relation.Kind.OUTSIDE_TABLE) {
-            return database.tables().reader(snapshot, cancellation).scan(relation, columns, restrictions);
+            List<Restriction> pushed = settings.get(Setting.READ_WHOLE_TABLES) ? List.of() : restrictions;
+            return database.tables().reader(snapshot, cancellation).scan(relation, columns, pushed);
         }
         Stream stream = relation.kind() == Relation.Kind.STREAM ? database.stream(relation) : null;
         if (stream instanceof ConnectorStream source) {

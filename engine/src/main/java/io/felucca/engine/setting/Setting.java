@@ -41,6 +41,8 @@ public record Setting<T>(String name, Scope scope, String standard, Function<Str
             "false",
             "true",
             "Whether a reader that is behind makes writers wait, in place of spilling.");
+    public static final Setting<Boolean> READ_WHOLE_TABLES =
+            choice("push_down", "true", "false", "Whether a finite query tells a table's store of its comparisons.");
     public static final Setting<Long> MAX_BACKLOG =
             size("max_backlog", "1 GB", "The most unread results of one query.");
     public static final Setting<Long> MAX_STATE = size(
@@ -83,6 +85,7 @@ public record Setting<T>(String name, Scope scope, String standard, Function<Str
             RETRACT,
             SKIP_ERRORS,
             BACKPRESSURE,
+            READ_WHOLE_TABLES,
             MAX_BACKLOG,
             MAX_STATE,
             MAX_VALUE_SIZE,
