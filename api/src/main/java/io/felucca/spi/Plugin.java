@@ -8,7 +8,7 @@ public interface Plugin {
         return List.of();
     }
 
-    default List<ScalarFunction> functions() {
+    default List<? extends Routine> functions() {
         return List.of();
     }
 

@@ -1,20 +1,17 @@
 package io.felucca.spi;
 
 import io.felucca.api.Type;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A SQL function of one row's values. It is called from many threads. Functions may share a name. */
-public interface ScalarFunction {
-    /** The upper-case SQL name. */
-    String name();
-
-    List<Type> parameters();
-
+/** A SQL function of one row's values. */
+public non-sealed interface ScalarFunction extends Routine {
     Type result();
 
-    /** Whether equal arguments always give equal results. One that reads a file does not. */
-    default boolean deterministic() {
+    /**
+     * Whether one call with constant arguments may serve a whole run of a query, even if the function is not
+     * deterministic. That suits one that reads a file, and not one that draws a random number.
+     */
+    default boolean stable() {
         return true;
     }
 
@@ -23,10 +20,7 @@ public interface ScalarFunction {
         return 10;
     }
 
-    /**
-     * Computes the result. Values have the Java classes that {@link Type.Kind} gives. If any argument is NULL, the
-     * result is NULL and this is not called.
-     */
+    /** Computes the result. A NULL that is not {@linkplain #acceptsNull accepted} makes it NULL, with no call. */
     @Nullable
     Object call(Object[] arguments, Environment environment);
 }

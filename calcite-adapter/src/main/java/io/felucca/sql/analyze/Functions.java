@@ -3,7 +3,9 @@ package io.felucca.sql.analyze;
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
 import io.felucca.planner.function.ClockFunctions;
+import io.felucca.spi.Routine;
 import io.felucca.spi.ScalarFunction;
+import io.felucca.spi.TableFunction;
 import io.felucca.sql.catalog.Suggestions;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,10 +55,10 @@ final class Functions implements SqlOperatorTable {
             "FROM_UNIXTIME", "TIMESTAMP_SECONDS(seconds)",
             "UNIX_TIMESTAMP", "UNIX_SECONDS(time)");
 
-    private final List<ScalarFunction> plugins;
+    private final List<? extends Routine> plugins;
     private final ParameterTypes parameters;
 
-    Functions(List<ScalarFunction> plugins, ParameterTypes parameters) {
+    Functions(List<? extends Routine> plugins, ParameterTypes parameters) {
         this.plugins = plugins;
         this.parameters = parameters;
     }
@@ -72,10 +74,15 @@ final class Functions implements SqlOperatorTable {
         if (named && !function.getNameAsId().isSimple()) {
             throw Syntax.position(call).error(SqlState.NOT_FOUND, "there is no function " + function.getNameAsId());
         }
-        List<ScalarFunction> overloads =
-                plugins.stream().filter(plugin -> plugin.name().equals(name)).toList();
+        List<Routine> overloads = overloads(name, false);
         if (!overloads.isEmpty()) {
-            call.setOperator(new PluginCall(overloads, parameters));
+            OverloadChoice choice = new OverloadChoice(overloads, parameters);
+            call.setOperator(
+                    overloads.get(0) instanceof ScalarFunction
+                            ? new PluginCall(choice)
+                            : new PluginAggregateCall(choice));
+        } else if (!overloads(name, true).isEmpty() && find(name).isEmpty()) {
+            throw Syntax.invalid(call, name + " gives rows, so it stands in FROM, as in FROM TABLE(" + name + "(...))");
         } else if (MEDIA.contains(name)) {
             throw Syntax.position(call).error(SqlState.UNSUPPORTED, name + " needs felucca-media on the class path");
         } else if (UNSUPPORTED.contains(name)) {
@@ -84,6 +91,38 @@ final class Functions implements SqlOperatorTable {
             throw Syntax.position(call)
                     .error(SqlState.NOT_FOUND, "there is no function " + operator.getName() + "." + advice(name));
         }
+    }
+
+    /** Binds a call in FROM to a plug-in's table function. */
+    void resolveTable(SqlBasicCall call) {
+        SqlIdentifier written = call.getOperator().getNameAsId();
+        String name = written.toString().toUpperCase(Locale.ROOT);
+        List<Routine> overloads = overloads(name, true);
+        if (!overloads.isEmpty()) {
+            call.setOperator(new PluginCall.InFrom(new OverloadChoice(overloads, parameters)));
+        } else if (UNSUPPORTED.contains(name)) {
+            throw Syntax.unsupported(call, "the table function " + name);
+        } else if (!overloads(name, false).isEmpty() || !find(name).isEmpty()) {
+            throw Syntax.invalid(call, name + " gives a value, not rows, so it cannot stand in FROM");
+        } else {
+            List<String> names = plugins.stream()
+                    .filter(TableFunction.class::isInstance)
+                    .map(Routine::name)
+                    .toList();
+            throw Syntax.position(call)
+                    .error(
+                            SqlState.NOT_FOUND,
+                            "there is no table function " + written + "." + Suggestions.didYouMean(name, names));
+        }
+    }
+
+    /** The plug-ins' functions of a name that give rows, or else those that give a value. All are of one kind. */
+    private List<Routine> overloads(String name, boolean rows) {
+        List<Routine> found = new ArrayList<>(plugins);
+        found.removeIf(plugin -> !plugin.name().equals(name) || plugin instanceof TableFunction != rows);
+        boolean scalar = !found.isEmpty() && found.get(0) instanceof ScalarFunction;
+        found.removeIf(plugin -> plugin instanceof ScalarFunction != scalar);
+        return found;
     }
 
     /** The language also compares text and arrays by similarity, which no plug-in does. */

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
@@ -25,6 +26,7 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -249,7 +251,8 @@ final class Preparation {
         }
         SqlIdentifier name = name(item);
         if (name == null) {
-            return item.getKind() == SqlKind.UNNEST ? Syntax.as(derived(item), "unnest") : derived(item);
+            String implied = impliedAlias(item);
+            return implied == null ? derived(item) : Syntax.as(derived(item), implied);
         }
         String alias = Util.last(name.names);
         names.add(alias);
@@ -287,17 +290,34 @@ final class Preparation {
             case TABLESAMPLE, MATCH_RECOGNIZE, PIVOT, UNPIVOT, EXTEND ->
                 throw Syntax.unsupported(item, item.getKind().name());
             case SNAPSHOT -> throw Syntax.unsupported(item, "FOR SYSTEM_TIME");
-            case COLLECTION_TABLE -> {
-                SqlCall function = ((SqlCall) item).operand(0);
-                throw Syntax.unsupported(
-                        item,
-                        "the table function " + function.getOperator().getName().toUpperCase(Locale.ROOT));
-            }
+            case COLLECTION_TABLE -> tableFunction((SqlCall) item);
             case LATERAL -> {
-                ((SqlCall) item).setOperand(0, derived(((SqlCall) item).operand(0)));
+                SqlNode inner = derived(((SqlCall) item).operand(0));
+                ((SqlCall) item)
+                        .setOperand(0, inner.getKind() == SqlKind.LATERAL ? ((SqlCall) inner).operand(0) : inner);
                 yield item;
             }
             default -> node(item);
+        };
+    }
+
+    /** A table function may read the items before it in FROM, whether or not LATERAL is written. */
+    private SqlNode tableFunction(SqlCall table) {
+        SqlBasicCall call = table.operand(0);
+        operands(call, -1);
+        mark(call);
+        spellings.tableFunction(call);
+        return SqlStdOperatorTable.LATERAL.createCall(table.getParserPosition(), table);
+    }
+
+    /** The alias of an item of FROM that has neither an alias nor a name, if it is called after its function. */
+    private static @Nullable String impliedAlias(SqlNode item) {
+        return switch (item.getKind()) {
+            case UNNEST -> "unnest";
+            case COLLECTION_TABLE ->
+                ((SqlCall) item).<SqlCall>operand(0).getOperator().getName();
+            case LATERAL -> impliedAlias(((SqlCall) item).operand(0));
+            default -> null;
         };
     }
 }

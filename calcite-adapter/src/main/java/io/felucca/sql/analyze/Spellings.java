@@ -77,6 +77,11 @@ final class Spellings {
         return node;
     }
 
+    /** Binds a call in FROM, whose operands are done, to its table function. */
+    void tableFunction(SqlBasicCall call) {
+        functions.resolveTable(call);
+    }
+
     /** The names in double quotes, which may have been meant as text. */
     Set<String> quotedNames() {
         return quotedNames;

@@ -101,6 +101,7 @@ final class Validator extends SqlValidatorImpl {
             return known;
         }
         if (node instanceof SqlCall call && !call.isA(SqlKind.QUERY) && getValidatedNodeTypeIfKnown(call) == null) {
+            PluginAggregateCall.bind(call, scope);
             new ParameterInference(parameters, functions, scope).infer(call);
             new DatesAsTimestamps(scope).inCall(call);
             Orderings.check(call, scope);
@@ -136,9 +137,13 @@ final class Validator extends SqlValidatorImpl {
             }
             return;
         }
-        if (node instanceof SqlCall call && call.getOperator() instanceof PluginCall) {
+        if (node instanceof SqlCall call && call.getOperator() instanceof PluginCall.InFrom function) {
+            // Asking for this call's type would ask its namespace, which is what is being validated.
+            setValidatedNodeType(call, function.deriveType(this, scope, call));
+        } else if (node instanceof SqlCall call && call.getOperator() instanceof PluginCall) {
             deriveType(scope, call);
         } else if (node instanceof SqlCall call) {
+            PluginAggregateCall.bind(call, scope);
             new ParameterInference(parameters, functions, scope).infer(call);
         }
         super.inferUnknownTypes(inferred, scope, node);

@@ -2,7 +2,7 @@ package io.felucca.sql.catalog;
 
 import io.felucca.session.Relation;
 import io.felucca.spi.AbstractType;
-import io.felucca.spi.ScalarFunction;
+import io.felucca.spi.Routine;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,5 +16,6 @@ public interface Catalog {
 
     List<AbstractType> types();
 
-    List<ScalarFunction> functions();
+    /** Every overload of every function that is not built in. Of two kinds with one name, the first hides the other. */
+    List<? extends Routine> functions();
 }

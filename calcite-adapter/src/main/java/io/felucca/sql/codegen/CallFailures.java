@@ -12,12 +12,16 @@ final class CallFailures {
     private CallFailures() {}
 
     static FeluccaException of(String function, @Nullable Object[] arguments, Throwable failure) {
-        if (failure instanceof FeluccaException worded) {
-            return worded;
-        }
         StringJoiner call = new StringJoiner(", ", function + "(", ")");
         for (Object argument : arguments) {
             call.add(Texts.quote(argument));
+        }
+        return of(call.toString(), failure);
+    }
+
+    static FeluccaException of(String call, Throwable failure) {
+        if (failure instanceof FeluccaException worded) {
+            return worded;
         }
         String message = failure.getMessage();
         boolean readable = message != null

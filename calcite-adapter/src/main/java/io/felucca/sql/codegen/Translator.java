@@ -221,7 +221,7 @@ final class Translator {
             ScalarFunction function = plugin.function();
             List<Value> arguments = new ArrayList<>();
             for (RexNode operand : call.getOperands()) {
-                arguments.add(value(operand, function.parameters().get(arguments.size())));
+                arguments.add(value(operand, function.parameter(arguments.size())));
             }
             return Optional.of(invoke("plugin", new PluginCall(function), function.result(), arguments));
         } else if (call.getOperator() instanceof HostFunction host) {

@@ -39,7 +39,8 @@ enum Variability {
         SqlOperator operator = call.getOperator();
         boolean heldForRun = operands == PER_RUN
                 && (operator instanceof HostFunction
-                        || (operator instanceof PluginFunction
+                        || (operator instanceof PluginFunction plugin
+                                && plugin.function().stable()
                                 && !call.getOperands().isEmpty()));
         return heldForRun || (operator.isDeterministic() && !operator.isDynamicFunction()) ? operands : PER_CALL;
     }

@@ -76,6 +76,11 @@ final class Level {
         return adopted;
     }
 
+    /** Notes that the level's rows may differ between two runs with equal arguments. */
+    void noteChanging() {
+        deterministic = false;
+    }
+
     private RexNode parameter(RexNode outside) {
         int index = arguments.indexOf(outside);
         if (index < 0) {

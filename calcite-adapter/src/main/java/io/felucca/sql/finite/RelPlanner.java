@@ -35,6 +35,7 @@ import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Spool;
+import org.apache.calcite.rel.core.TableFunctionScan;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rel.core.Union;
@@ -125,6 +126,8 @@ final class RelPlanner {
         } else if (rel instanceof Uncollect unnest) {
             Operator arrays = whole(unnest.getInput(), unnest.getInput().getRowType());
             return new UnnestOperator(arrays, fields(rel), unnest.withOrdinality);
+        } else if (rel instanceof TableFunctionScan scan) {
+            return TableFunctionOperator.of(scan, level);
         } else if (rel instanceof RepeatUnion recursion && recursion.getTransientTable() != null) {
             return new RecursionOperator(
                     recursion.getTransientTable().getQualifiedName(),

@@ -11,7 +11,7 @@ import io.felucca.runtime.scan.Restriction;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Relation;
 import io.felucca.spi.AbstractType;
-import io.felucca.spi.ScalarFunction;
+import io.felucca.spi.Routine;
 import io.felucca.sql.analyze.AnalyzedQuery;
 import io.felucca.sql.analyze.Analyzer;
 import io.felucca.sql.catalog.Catalog;
@@ -31,6 +31,7 @@ import java.util.Optional;
 /** Tables in lists, whose reader applies every restriction it is given and counts the rows it hands out. */
 final class MemoryTables implements Catalog, RelationReader {
     private final Map<Relation, List<List<Object>>> tables = new LinkedHashMap<>();
+    List<Routine> functions = List.of();
     int batchRows = 7;
     long maxStateBytes = 64 << 20;
     Cancellation cancellation = new Cancellation(0);
@@ -141,7 +142,7 @@ final class MemoryTables implements Catalog, RelationReader {
     }
 
     @Override
-    public List<ScalarFunction> functions() {
-        return List.of();
+    public List<Routine> functions() {
+        return functions;
     }
 }

@@ -4,7 +4,7 @@ import io.felucca.engine.stream.Stream;
 import io.felucca.engine.table.Tables;
 import io.felucca.session.Relation;
 import io.felucca.spi.AbstractType;
-import io.felucca.spi.ScalarFunction;
+import io.felucca.spi.Routine;
 import io.felucca.sql.catalog.Catalog;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,7 +67,7 @@ public final class DatabaseCatalog implements Catalog {
     }
 
     @Override
-    public List<ScalarFunction> functions() {
+    public List<Routine> functions() {
         return plugins.functions();
     }
 

@@ -5,7 +5,7 @@ import io.felucca.api.SqlState;
 import io.felucca.spi.AbstractType;
 import io.felucca.spi.Connector;
 import io.felucca.spi.Plugin;
-import io.felucca.spi.ScalarFunction;
+import io.felucca.spi.Routine;
 import io.felucca.sql.catalog.Suggestions;
 import io.felucca.value.Texts;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.ServiceLoader;
 import java.util.Set;
 
 /** The types, functions and connectors that plug-ins bring. */
-public record Plugins(List<AbstractType> types, List<ScalarFunction> functions, List<Connector> connectors) {
+public record Plugins(List<AbstractType> types, List<Routine> functions, List<Connector> connectors) {
     private static final Map<String, String> ARTIFACTS =
             Map.of("file", "felucca-connectors", "images", "felucca-media");
     private static final Set<String> UNSUPPORTED =
@@ -25,7 +25,9 @@ public record Plugins(List<AbstractType> types, List<ScalarFunction> functions, 
     public static Plugins of(List<Plugin> plugins) {
         return new Plugins(
                 plugins.stream().flatMap(plugin -> plugin.types().stream()).toList(),
-                plugins.stream().flatMap(plugin -> plugin.functions().stream()).toList(),
+                plugins.stream()
+                        .<Routine>flatMap(plugin -> plugin.functions().stream())
+                        .toList(),
                 plugins.stream().flatMap(plugin -> plugin.connectors().stream()).toList());
     }
 

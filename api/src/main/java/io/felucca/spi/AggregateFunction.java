@@ -1,0 +1,39 @@
+package io.felucca.spi;
+
+import io.felucca.api.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A SQL function of a group's rows, for GROUP BY and OVER. A row with a NULL that is not {@linkplain #acceptsNull
+ * accepted} is left out.
+ */
+public non-sealed interface AggregateFunction extends Routine {
+    Type result();
+
+    /** Whether a state can take a row back. If not, a group that loses a row is computed again from the others. */
+    default boolean retracts() {
+        return false;
+    }
+
+    /** The state of a group with no rows. */
+    State start();
+
+    /** What is known of one group's rows. One thread at a time uses it. */
+    interface State {
+        void add(Object[] arguments);
+
+        /** Takes back any one of the rows that were added. It is called only if the function {@link #retracts}. */
+        default void retract(Object[] arguments) {
+            throw new UnsupportedOperationException("this aggregate cannot take a row back");
+        }
+
+        /** The result so far, or null. More rows may follow. */
+        @Nullable
+        Object result();
+
+        /** About how much heap this holds. */
+        default long bytes() {
+            return 64;
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package io.felucca.sql.analyze;
+
+import io.felucca.api.Type;
+import io.felucca.spi.Routine;
+import io.felucca.sql.types.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.jspecify.annotations.Nullable;
+
+/** Picks, for a call to a plug-in's function, the overload that needs the fewest conversions. */
+record OverloadChoice(List<Routine> overloads, ParameterTypes parameters) {
+    private static final int NO_MATCH = 1000;
+
+    /** An overload with a fixed number of parameters comes before any that is variadic. */
+    private static final int VARIADIC = 100;
+
+    String name() {
+        return overloads.get(0).name();
+    }
+
+    /** Chooses, and gives each {@code ?} among the arguments its parameter's type. */
+    Routine choose(SqlCall call, SqlValidatorScope scope) {
+        List<@Nullable Type> arguments = new ArrayList<>();
+        for (SqlNode operand : call.getOperandList()) {
+            if (Syntax.isStar(operand) || operand.getKind() == SqlKind.ARGUMENT_ASSIGNMENT) {
+                throw Syntax.invalid(operand, name() + " takes a list of values, with no * and no names");
+            }
+            boolean untyped = parameters.isUntyped(operand) || SqlUtil.isNullLiteral(operand, false);
+            arguments.add(
+                    untyped ? null : Types.fromCalcite(scope.getValidator().deriveType(scope, operand)));
+        }
+        Routine function = choose(call, arguments);
+        for (int i = 0; i < arguments.size(); i++) {
+            if (call.operand(i) instanceof SqlDynamicParam parameter) {
+                parameters.fix(parameter, function.parameter(i));
+            }
+        }
+        return function;
+    }
+
+    private Routine choose(SqlCall call, List<@Nullable Type> arguments) {
+        Routine best = null;
+        int least = NO_MATCH;
+        for (Routine overload : overloads) {
+            int cost = costOfCount(overload, arguments.size());
+            for (int i = 0; i < arguments.size() && cost < NO_MATCH; i++) {
+                cost += cost(arguments.get(i), overload.parameter(i));
+            }
+            if (cost < least) {
+                best = overload;
+                least = cost;
+            }
+        }
+        if (best == null && Functions.isUnsupportedComparison(name(), arguments)) {
+            throw Syntax.unsupported(call, name() + signature(arguments, false));
+        }
+        if (best == null) {
+            String forms = overloads.stream()
+                    .map(overload -> signature(overload.parameters(), overload.variadic()))
+                    .collect(Collectors.joining(" or "));
+            throw Syntax.invalid(
+                    call, name() + " cannot take " + signature(arguments, false) + ". It takes " + forms + ".");
+        }
+        return best;
+    }
+
+    private static int costOfCount(Routine overload, int arguments) {
+        int declared = overload.parameters().size();
+        if (overload.variadic()) {
+            return arguments >= declared - 1 ? VARIADIC : NO_MATCH;
+        }
+        return arguments == declared ? 0 : NO_MATCH;
+    }
+
+    /** How far an argument is from a parameter's type. A NULL or {@code ?} has no type, and fits any. */
+    static int cost(@Nullable Type given, Type wanted) {
+        if (given == null || given.equals(wanted)) {
+            return 0;
+        }
+        boolean same = given.kind() == wanted.kind();
+        boolean number = given.isInteger() || given.isFloatingPoint() || given.kind() == Type.Kind.DECIMAL;
+        return switch (wanted.kind()) {
+            case VARCHAR, VARBINARY -> !same ? NO_MATCH : wanted.precision() == Type.UNLIMITED ? 0 : 1;
+            case TINYINT, SMALLINT, INTEGER, BIGINT ->
+                !given.isInteger() ? NO_MATCH : given.kind().compareTo(wanted.kind()) < 0 ? 1 : 4;
+            case DECIMAL -> given.isInteger() || (same && given.scale() <= wanted.scale()) ? 2 : NO_MATCH;
+            case DOUBLE -> number ? 3 : NO_MATCH;
+            case REAL -> number ? 5 : NO_MATCH;
+            case TIMESTAMP -> given.equals(Type.DATE) ? 1 : NO_MATCH;
+            case ABSTRACT -> given.kind() == Type.Kind.VARBINARY ? 1 : NO_MATCH;
+            case ARRAY -> same ? cost(given.element(), Objects.requireNonNull(wanted.element())) : NO_MATCH;
+            default -> NO_MATCH;
+        };
+    }
+
+    private static String signature(List<? extends @Nullable Type> types, boolean variadic) {
+        return types.stream()
+                .map(type -> type == null ? "?" : type.kind() == Type.Kind.ARRAY ? type.toString() : type.name())
+                .collect(Collectors.joining(", ", "(", variadic ? "...)" : ")"));
+    }
+}

@@ -1,0 +1,88 @@
+package io.felucca.sql.codegen;
+
+import io.felucca.api.Field;
+import io.felucca.api.Type;
+import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.code.Code;
+import io.felucca.runtime.code.RowsFunction;
+import io.felucca.spi.TableFunction;
+import io.felucca.value.Conversions;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Spliterators;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Calls a table function: it gives the rows their types, and words the function's failures. */
+public final class TableCall implements Code<RowsFunction> {
+    private static final long serialVersionUID = 1;
+
+    private final RoutineHandle<TableFunction> handle;
+
+    public TableCall(TableFunction function) {
+        handle = new RoutineHandle<>(TableFunction.class, function);
+    }
+
+    @Override
+    public RowsFunction instantiate(Bindings bindings) {
+        TableFunction function = handle.get();
+        List<Type> types = Field.types(function.columns());
+        return arguments -> {
+            if (!RoutineHandle.accepts(function, arguments)) {
+                return Stream.empty();
+            }
+            try {
+                Stream<Object[]> rows = function.call(arguments, bindings.environment());
+                return StreamSupport.stream(new Rows(function.name(), arguments, types, rows.iterator()), false)
+                        .onClose(rows::close);
+            } catch (RuntimeException e) {
+                throw CallFailures.of(function.name(), arguments, e);
+            }
+        };
+    }
+
+    private static final class Rows extends Spliterators.AbstractSpliterator<@Nullable Object[]> {
+        private final String name;
+        private final @Nullable Object[] arguments;
+        private final List<Type> types;
+        private final Iterator<Object[]> given;
+
+        Rows(String name, @Nullable Object[] arguments, List<Type> types, Iterator<Object[]> given) {
+            super(Long.MAX_VALUE, ORDERED);
+            this.name = name;
+            this.arguments = arguments;
+            this.types = types;
+            this.given = given;
+        }
+
+        @Override
+        public boolean tryAdvance(Consumer<? super @Nullable Object[]> reader) {
+            @Nullable Object[] row = new Object[types.size()];
+            try {
+                if (!given.hasNext()) {
+                    return false;
+                }
+                Object[] values = given.next();
+                for (int i = 0; i < row.length; i++) {
+                    row[i] = values[i] == null ? null : Conversions.assign(values[i], types.get(i));
+                }
+            } catch (RuntimeException e) {
+                throw CallFailures.of(name, arguments, e);
+            }
+            reader.accept(row);
+            return true;
+        }
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof TableCall that && handle.equals(that.handle);
+    }
+
+    @Override
+    public int hashCode() {
+        return handle.hashCode();
+    }
+}

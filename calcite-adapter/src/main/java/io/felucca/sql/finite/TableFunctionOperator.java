@@ -1,0 +1,81 @@
+package io.felucca.sql.finite;
+
+import io.felucca.api.Batch;
+import io.felucca.api.Field;
+import io.felucca.api.Type;
+import io.felucca.planner.function.PluginTableFunction;
+import io.felucca.runtime.scan.Batches;
+import io.felucca.spi.TableFunction;
+import io.felucca.sql.codegen.TableCall;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.core.TableFunctionScan;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a table function, which are read no further than they are needed.
+ *
+ * @param arguments has one row
+ */
+record TableFunctionOperator(Operator arguments, TableFunction function) implements Operator {
+    static Operator of(TableFunctionScan scan, Level level) {
+        RexCall call = (RexCall) scan.getCall();
+        List<RexNode> operands = call.getOperands().stream()
+                .map(operand -> level.adopt(operand, scan))
+                .toList();
+        TableFunction function = ((PluginTableFunction) call.getOperator()).function();
+        if (!function.deterministic()) {
+            level.noteChanging();
+        }
+        return new TableFunctionOperator(Draft.constants(level.builder(), operands), function);
+    }
+
+    @Override
+    public List<Field> fields() {
+        return function.columns().stream()
+                .map(column -> new Field(column.name(), column.type(), true))
+                .toList();
+    }
+
+    @Override
+    public Description describe() {
+        return new Description("Call " + function.name() + "(" + String.join(", ", arguments.names()) + ")");
+    }
+
+    @Override
+    public Batches open(Frame frame) {
+        return Reading.deferred(frame, memory -> {
+            Batch given = frame.onlyRow(arguments);
+            return batches(new TableCall(function)
+                    .instantiate(frame.run().context().bindings())
+                    .rows(Rows.values(given, 0, 0, given.width()).toArray()));
+        });
+    }
+
+    private Batches batches(Stream<@Nullable Object[]> rows) {
+        Iterator<@Nullable Object[]> rest = rows.iterator();
+        List<Type> types = types();
+        return new Batches() {
+            @Override
+            public @Nullable Batch next() {
+                Batch out = new Batch(types, 0);
+                while (out.size() < BATCH_ROWS && rest.hasNext()) {
+                    @Nullable Object[] values = rest.next();
+                    int row = out.addRow();
+                    for (int i = 0; i < values.length; i++) {
+                        out.column(i).set(row, values[i]);
+                    }
+                }
+                return out.size() == 0 ? null : out;
+            }
+
+            @Override
+            public void close() {
+                rows.close();
+            }
+        };
+    }
+}
