@@ -2,6 +2,7 @@ package io.felucca.sql.finite;
 
 import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
+import io.felucca.planner.rel.OuterRow;
 import io.felucca.sql.types.Types;
 import java.util.ArrayList;
 import java.util.List;

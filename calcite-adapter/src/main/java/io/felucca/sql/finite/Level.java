@@ -4,6 +4,7 @@ import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
 import io.felucca.planner.function.ClockFunctions;
+import io.felucca.planner.rel.OuterRow;
 import io.felucca.sql.codegen.Expressions;
 import io.felucca.sql.codegen.RowComparisons;
 import io.felucca.sql.codegen.Searches;

@@ -1,6 +1,8 @@
 package io.felucca.planner.rule;
 
 import com.google.common.collect.ImmutableSet;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
@@ -21,11 +23,11 @@ import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Takes expressions apart and puts them together, with no simplifying and no change of order. */
-final class Rexes {
+public final class Rexes {
     private Rexes() {}
 
     /** The expression with each column replaced. */
-    static RexNode substitute(RexNode expression, IntFunction<RexNode> columns) {
+    public static RexNode substitute(RexNode expression, IntFunction<RexNode> columns) {
         return expression.accept(new RexShuttle() {
             @Override
             public RexNode visitInputRef(RexInputRef column) {
@@ -35,7 +37,7 @@ final class Rexes {
     }
 
     /** The expression with each column i moved to {@code place(i)}. */
-    static RexNode renumber(RexNode expression, IntUnaryOperator place) {
+    public static RexNode renumber(RexNode expression, IntUnaryOperator place) {
         return expression.accept(new RexShuttle() {
             @Override
             public RexNode visitInputRef(RexInputRef column) {
@@ -44,21 +46,21 @@ final class Rexes {
         });
     }
 
-    static ImmutableBitSet columnsOf(RexNode expression) {
+    public static ImmutableBitSet columnsOf(RexNode expression) {
         return RelOptUtil.InputFinder.bits(expression);
     }
 
     /** Whether an expression reads some columns, and all of them are from {@code from} up to {@code to}. */
-    static boolean isOver(RexNode expression, int from, int to) {
+    public static boolean isOver(RexNode expression, int from, int to) {
         ImmutableBitSet columns = columnsOf(expression);
         return !columns.isEmpty() && ImmutableBitSet.range(from, to).contains(columns);
     }
 
-    static List<RexNode> conjuncts(RexNode condition) {
+    public static List<RexNode> conjuncts(RexNode condition) {
         return condition.isAlwaysTrue() ? List.of() : RexUtil.flattenAnd(List.of(condition));
     }
 
-    static RexNode and(RexBuilder builder, List<RexNode> conjuncts) {
+    public static RexNode and(RexBuilder builder, List<RexNode> conjuncts) {
         return switch (conjuncts.size()) {
             case 0 -> builder.makeLiteral(true);
             case 1 -> conjuncts.get(0);
@@ -67,7 +69,7 @@ final class Rexes {
     }
 
     /** The rows that pass some conditions; the input itself if there are none. */
-    static RelNode filter(RelNode input, List<RexNode> conjuncts) {
+    public static RelNode filter(RelNode input, List<RexNode> conjuncts) {
         List<RexNode> flat =
                 conjuncts.stream().flatMap(each -> conjuncts(each).stream()).toList();
         return flat.isEmpty()
@@ -82,7 +84,7 @@ final class Rexes {
     }
 
     /** Some columns of the input, in this order; the input itself if they are all its columns. */
-    static RelNode select(RelNode input, List<Integer> columns) {
+    public static RelNode select(RelNode input, List<Integer> columns) {
         List<RexNode> projects = columns.stream()
                 .<RexNode>map(i -> RexInputRef.of(i, input.getRowType()))
                 .toList();
@@ -95,18 +97,37 @@ final class Rexes {
                 columns.stream().map(input.getRowType().getFieldNames()::get).toList());
     }
 
-    static RelNode project(RelNode input, List<RexNode> projects, List<String> names) {
+    public static RelNode project(RelNode input, List<RexNode> projects, List<String> names) {
         RelDataType rowType = RexUtil.createStructType(
                 input.getCluster().getTypeFactory(), projects, names, SqlValidatorUtil.F_SUGGESTER);
         return new LogicalProject(
                 input.getCluster(), input.getTraitSet(), List.of(), input, projects, rowType, Set.of());
     }
 
-    static List<Integer> range(int from, int to) {
+    /** The input's columns, and then some more. */
+    public static RelNode append(RelNode input, List<RexNode> more) {
+        List<RexNode> projects = new ArrayList<>(refs(input));
+        List<String> names = new ArrayList<>(input.getRowType().getFieldNames());
+        projects.addAll(more);
+        names.addAll(Collections.nCopies(more.size(), "value"));
+        return more.isEmpty() ? input : project(input, projects, names);
+    }
+
+    /** A reference to each column. */
+    public static List<RexNode> refs(RelNode rel) {
+        return rel.getCluster().getRexBuilder().identityProjects(rel.getRowType());
+    }
+
+    /** The expression in just this type, whether or not that allows NULL. */
+    public static RexNode cast(RexBuilder builder, RexNode expression, RelDataType type) {
+        return expression.getType().equals(type) ? expression : builder.makeAbstractCast(type, expression, false);
+    }
+
+    public static List<Integer> range(int from, int to) {
         return IntStream.range(from, to).boxed().toList();
     }
 
-    static int width(RelNode rel) {
+    public static int width(RelNode rel) {
         return rel.getRowType().getFieldCount();
     }
 }

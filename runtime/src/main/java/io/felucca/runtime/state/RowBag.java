@@ -13,6 +13,11 @@ public final class RowBag {
     /** No slot. */
     public static final int NONE = 0;
 
+    /** A question about the row in a slot of a list. */
+    public interface SlotTest {
+        boolean passes(int list, int slot);
+    }
+
     private final Batch rows;
     private final int[] allColumns;
     private final boolean firstInFirstOut;
@@ -70,7 +75,8 @@ public final class RowBag {
     /** Adds a row to the end of a list, and returns its slot. */
     public int add(int list, Batch from, int row) {
         if (!firstInFirstOut && size >= chainFirsts.length) {
-            rechain();
+            chainShift--;
+            rechain(chainFirsts.length * 2);
         }
         int slot = free.size() > 0 ? free.removeLast() : newSlot();
         rows.copyRow(slot, from, row);
@@ -110,9 +116,27 @@ public final class RowBag {
     /** Removes the oldest equal row and returns its slot, or {@link #NONE}. Equal rows must share a list. */
     public int remove(int list, Batch from, int row) {
         int slot = firstInFirstOut ? first(list) : unchain(from, row);
-        if (slot == NONE) {
-            return NONE;
+        if (slot != NONE) {
+            unlink(list, slot);
         }
+        return slot;
+    }
+
+    /** Removes the rows whose slots pass a test. The test may act on its verdict, and hears the list as well. */
+    public void removeIf(SlotTest test) {
+        for (int list = 0; list < firsts.length; list++) {
+            for (int slot = firsts[list]; slot != NONE; slot = nexts[slot]) {
+                if (test.passes(list, slot)) {
+                    unlink(list, slot);
+                }
+            }
+        }
+        if (!firstInFirstOut) {
+            rechain(chainFirsts.length);
+        }
+    }
+
+    private void unlink(int list, int slot) {
         int before = previous[slot];
         int after = nexts[slot];
         if (before == NONE) {
@@ -127,7 +151,6 @@ public final class RowBag {
         }
         removed.add(slot);
         size--;
-        return slot;
     }
 
     /** Frees the slots of removed rows. */
@@ -202,10 +225,9 @@ public final class RowBag {
         return NONE;
     }
 
-    private void rechain() {
-        chainFirsts = new int[chainFirsts.length * 2];
-        chainLasts = new int[chainFirsts.length];
-        chainShift--;
+    private void rechain(int chains) {
+        chainFirsts = new int[chains];
+        chainLasts = new int[chains];
         Ints slots = new Ints();
         collect(slots);
         for (int i = 0; i < slots.size(); i++) {

@@ -1,8 +1,7 @@
-package io.felucca.sql.finite;
+package io.felucca.planner.rel;
 
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
-import io.felucca.sql.types.Types;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -17,6 +16,7 @@ import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
  * The input row of a node, as the subqueries in that node's expressions refer to it.
@@ -26,9 +26,9 @@ import org.apache.calcite.rex.RexInputRef;
  *
  * @param around the rows of the nodes whose subqueries this node is in
  */
-record OuterRow(RelNode owner, List<OuterRow> around) {
+public record OuterRow(RelNode owner, List<OuterRow> around) {
     /** The number of the column that a reference means, if it means a column of this row. */
-    Optional<Integer> column(RexFieldAccess access, RexCorrelVariable variable) {
+    public Optional<Integer> column(RexFieldAccess access, RexCorrelVariable variable) {
         if (owner.getVariablesSet().contains(variable.id)) {
             RelDataType row = owner instanceof Join || owner instanceof Correlate
                     ? owner.getRowType()
@@ -54,7 +54,7 @@ record OuterRow(RelNode owner, List<OuterRow> around) {
         return key;
     }
 
-    static FeluccaException unsupported(RexFieldAccess access) {
+    public static FeluccaException unsupported(RexFieldAccess access) {
         return new FeluccaException(
                 SqlState.UNSUPPORTED,
                 "a subquery in this place cannot refer to the outer column "
@@ -107,7 +107,10 @@ record OuterRow(RelNode owner, List<OuterRow> around) {
     }
 
     private static boolean sameType(RelDataTypeField a, RelDataTypeField b) {
-        return Types.fromCalcite(a.getType()).kind()
-                == Types.fromCalcite(b.getType()).kind();
+        RelDataType first = a.getType();
+        RelDataType second = b.getType();
+        return first.getSqlTypeName() == second.getSqlTypeName()
+                || (SqlTypeUtil.isCharacter(first) && SqlTypeUtil.isCharacter(second))
+                || (SqlTypeUtil.isBinary(first) && SqlTypeUtil.isBinary(second));
     }
 }
