@@ -3,6 +3,7 @@ package io.felucca.session;
 import io.felucca.api.Field;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * Something that a query can read, with names spelt as they were declared.
@@ -35,7 +36,12 @@ public record Relation(
         TABLE,
         /** A table in a database that {@code CREATE SCHEMA ... FROM JDBC} attached. */
         OUTSIDE_TABLE,
-        SYSTEM_TABLE
+        SYSTEM_TABLE;
+
+        /** As a message words it. */
+        public String word() {
+            return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        }
     }
 
     /** An index on a table, with column numbers from 0. */

@@ -7,6 +7,8 @@ import io.felucca.session.Relation;
 import io.felucca.storage.definition.Definitions;
 import io.felucca.storage.definition.Folder;
 import io.felucca.storage.definition.IndexDefinition;
+import io.felucca.storage.definition.ObjectDefinition;
+import io.felucca.storage.definition.ObjectName;
 import io.felucca.storage.definition.SchemaDefinition;
 import io.felucca.storage.definition.StoreKind;
 import io.felucca.storage.definition.TableDefinition;
@@ -279,9 +281,12 @@ public final class Storage implements AutoCloseable {
         return schema != null && outsideMirrors.has(schema, mirror);
     }
 
-    /** Keeps a stream's definition, or forgets it if {@code text} is null. */
-    public void defineStream(String name, @Nullable String text) {
-        define(all -> all.withStream(name, text));
+    public void defineObject(ObjectDefinition object) {
+        define(all -> all.withObject(object));
+    }
+
+    public void forgetObject(ObjectName name) {
+        define(all -> all.withoutObject(name));
     }
 
     /** Frees the store, the pools, the threads and the folder. Whatever was not committed is lost. */

@@ -11,6 +11,8 @@ import io.felucca.api.Type;
 import io.felucca.storage.definition.ColumnDefinition;
 import io.felucca.storage.definition.Definitions;
 import io.felucca.storage.definition.IndexDefinition;
+import io.felucca.storage.definition.ObjectDefinition;
+import io.felucca.storage.definition.ObjectName;
 import io.felucca.storage.definition.StoreKind;
 import io.felucca.storage.definition.TableDefinition;
 import java.io.IOException;
@@ -51,7 +53,8 @@ class RestartTest {
             Table table = db.storage.table("odd; NAME");
             db.index(table, IndexDefinition.Kind.UNIQUE_INDEX, 0);
             db.storage.dropTable(db.createKeyed("gone"), TestDatabase.NEVER);
-            db.storage.defineStream("s", "CREATE STREAM s (v INT)");
+            db.storage.defineObject(
+                    new ObjectDefinition(new ObjectName("view", "v"), "text", List.of(new ObjectName("table", "t"))));
             // An interrupt must not close the store's file.
             Thread.currentThread().interrupt();
             db.commit(tx -> insert(tx, table, table.nextIdentity(), null, null));
@@ -159,7 +162,7 @@ class RestartTest {
     @Test
     void aDatabaseWithNoTablesStartsNoStore() {
         try (TestDatabase db = open(StoreKind.DERBY)) {
-            db.storage.defineStream("s", "text");
+            db.storage.defineObject(new ObjectDefinition(new ObjectName("stream", "s"), "text", List.of()));
             db.commit(tx -> {});
             assertThat(folder.toFile().list()).containsExactlyInAnyOrder("felucca.lock", "felucca.definitions");
         }

@@ -2,6 +2,8 @@ package io.felucca.engine.database;
 
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.engine.definition.Registry;
+import io.felucca.engine.definition.StoredText;
 import io.felucca.engine.query.Failures;
 import io.felucca.engine.query.Queries;
 import io.felucca.engine.stream.ConnectorStream;
@@ -16,7 +18,10 @@ import io.felucca.session.Relation;
 import io.felucca.storage.Commit;
 import io.felucca.storage.CommitOrder;
 import io.felucca.storage.Mirror;
+import io.felucca.storage.definition.ObjectName;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
@@ -29,6 +34,7 @@ public final class Database {
     private final Queries queries;
     private final Tables tables;
     private final DatabaseCatalog catalog;
+    private final Registry registry;
 
     /** Taken before the sequence, never inside it. */
     private final ReentrantLock definitions = new ReentrantLock();
@@ -47,8 +53,10 @@ public final class Database {
         this.queries = new Queries(sequence);
         this.tables = Tables.open(folder, store, new Refreshes(sequence, queries));
         this.catalog = new DatabaseCatalog(plugins, tables);
+        this.registry = new Registry(tables);
+        registry.register(Relation.Kind.STREAM.word(), new StreamKeeper());
         try {
-            tables.definitions().forEach(this::restore);
+            registry.restoreAll();
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -77,6 +85,10 @@ public final class Database {
 
     public DatabaseCatalog catalog() {
         return catalog;
+    }
+
+    public Registry registry() {
+        return registry;
     }
 
     public boolean isOpen() {
@@ -108,7 +120,7 @@ public final class Database {
 
     /** Part of a {@link #changeCatalog}. */
     public void createStream(StreamDefinition definition) {
-        tables.putDefinition(definition.name(), StreamDefinitions.write(definition, false));
+        registry.put(ObjectName.of(definition.relation()), StreamDefinitions.write(definition), List.of());
         add(definition, false);
     }
 
@@ -116,19 +128,10 @@ public final class Database {
     public void closeStream(LiveStream stream, Cancellation cancellation) {
         changeCatalog(cancellation, () -> {
             if (stream.equals(catalog.stream(stream.definition().name())) && !stream.isClosed()) {
-                tables.putDefinition(stream.definition().name(), StreamDefinitions.write(stream.definition(), true));
+                registry.amend(ObjectName.of(stream.definition().relation()), StreamDefinitions::markClosed);
             }
             stream.close();
         });
-    }
-
-    /** Part of a {@link #changeCatalog}. */
-    public void dropStream(Stream stream) {
-        tables.removeDefinition(stream.definition().name());
-        if (stream instanceof LiveStream live) {
-            live.remove(dropped(stream.definition().relation()));
-        }
-        catalog.remove(stream);
     }
 
     /** Fails the queries that read a dropped relation. A query that starts meanwhile sees the catalog's new version. */
@@ -174,15 +177,6 @@ public final class Database {
         }
     }
 
-    private void restore(String name, String text) {
-        try {
-            StreamDefinitions.Stored stored = StreamDefinitions.read(text, catalog);
-            add(stored.definition(), stored.closed());
-        } catch (FeluccaException e) {
-            throw e.at("cannot open stream " + name);
-        }
-    }
-
     private void add(StreamDefinition definition, boolean closed) {
         String connector = definition.connection().get(StreamDefinition.CONNECTOR);
         if (connector != null) {
@@ -196,6 +190,25 @@ public final class Database {
             stream.start();
         }
         catalog.add(stream);
+    }
+
+    private final class StreamKeeper implements Registry.Keeper {
+        @Override
+        public void restore(String name, StoredText text) {
+            StreamDefinitions.Stored stored = StreamDefinitions.read(text, catalog);
+            add(stored.definition(), stored.closed());
+        }
+
+        @Override
+        public void remove(String name, Cancellation cancellation) {
+            Stream stream = Objects.requireNonNull(catalog.stream(name));
+            Relation relation = stream.definition().relation();
+            if (stream instanceof LiveStream live) {
+                live.remove(dropped(relation));
+            }
+            catalog.remove(stream);
+            failReaders(relation::equals);
+        }
     }
 
     /** Gives the changes that are found in outside tables their place in the order. */

@@ -3,6 +3,7 @@ package io.felucca.engine.database;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
+import io.felucca.engine.definition.StoredText;
 import io.felucca.engine.setting.Setting;
 import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.ConnectorStream;
@@ -11,33 +12,26 @@ import io.felucca.session.Relation;
 import io.felucca.spi.Connector;
 import io.felucca.sql.catalog.Catalog;
 import io.felucca.sql.parse.Cell;
-import io.felucca.sql.parse.Limits;
 import io.felucca.sql.parse.Option;
-import io.felucca.sql.parse.Parser;
 import io.felucca.sql.parse.Statement;
-import java.io.IOException;
-import java.io.StringReader;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
- * Makes a stream's definition from {@code CREATE STREAM}, and keeps it as text. The text is a properties file: the
- * format's version, the statement, and what the statement does not say, which is the options that the connection had
+ * Makes a stream's definition from {@code CREATE STREAM}, and keeps it as text. The text has the
+ * statement, and what the statement does not say, which is the options that the connection had
  * set, the columns that a connector supplied, and whether the stream has been closed.
  */
 public final class StreamDefinitions {
-    private static final String VERSION = "1";
+
     private static final String OPTION = "option.";
     private static final String CONNECTION = "connection.";
-    private static final Limits NO_LIMITS = new Limits(Long.MAX_VALUE, Integer.MAX_VALUE);
+
     private static final List<Setting<?>> OPTIONS = Setting.ALL.stream()
             .filter(setting -> setting.scope() == Setting.Scope.STREAM)
             .toList();
@@ -81,56 +75,34 @@ public final class StreamDefinitions {
         return definition(sql, create, fields, options, connection);
     }
 
-    static String write(StreamDefinition definition, boolean closed) {
-        Properties text = new Properties();
-        text.setProperty("version", VERSION);
-        text.setProperty("sql", definition.sql());
-        text.setProperty("closed", Boolean.toString(closed));
-        text.setProperty(
-                "columns",
-                definition.fields().stream().map(StreamDefinitions::declaration).collect(Collectors.joining(", ")));
-        OPTIONS.forEach(option ->
-                text.setProperty(OPTION + option.name(), definition.options().text(option)));
-        definition.connection().forEach((key, value) -> text.setProperty(CONNECTION + key, value));
-        StringWriter out = new StringWriter();
-        try {
-            text.store(out, null);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return out.toString();
+    static StoredText write(StreamDefinition definition) {
+        String columns =
+                definition.fields().stream().map(StreamDefinitions::declaration).collect(Collectors.joining(", "));
+        StoredText text = new StoredText()
+                .put("sql", definition.sql())
+                .put("columns", "CREATE STREAM s (" + columns + ")")
+                .putAll(CONNECTION, definition.connection());
+        OPTIONS.forEach(
+                option -> text.put(OPTION + option.name(), definition.options().text(option)));
+        return text;
+    }
+
+    static void markClosed(StoredText text) {
+        text.put("closed", "true");
     }
 
     /** Reads a definition back. It asks no connector, so a file that has gone fails only the queries that read it. */
-    static Stored read(String stored, Catalog catalog) {
-        Properties text = new Properties();
-        try {
-            text.load(new StringReader(stored));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        if (!VERSION.equals(text.getProperty("version"))) {
-            throw new FeluccaException(
-                    SqlState.UNSUPPORTED,
-                    "its definition is stored in format " + text.getProperty("version")
-                            + ", and this release reads format " + VERSION);
-        }
+    static Stored read(StoredText text, Catalog catalog) {
         Settings options = Settings.DEFAULTS;
+        Map<String, String> stored = text.getAll(OPTION);
         for (Setting<?> option : OPTIONS) {
-            options = options.with(option, text.getProperty(OPTION + option.name(), option.standard()));
+            options = options.with(option, stored.getOrDefault(option.name(), option.standard()));
         }
-        Map<String, String> connection = new HashMap<>();
-        text.stringPropertyNames().stream()
-                .filter(key -> key.startsWith(CONNECTION))
-                .forEach(key -> connection.put(key.substring(CONNECTION.length()), text.getProperty(key)));
-        String sql = text.getProperty("sql", "");
-        Statement.CreateStream create = parse(sql, catalog);
+        Statement.CreateStream create = text.statement("sql", Statement.CreateStream.class, catalog);
         List<Field> fields = declaredFields(
-                create.columns().isEmpty()
-                        ? parse("CREATE STREAM s (" + text.getProperty("columns") + ")", catalog)
-                        : create);
-        boolean closed = Boolean.parseBoolean(text.getProperty("closed"));
-        return new Stored(definition(sql, create, fields, options, connection), closed);
+                create.columns().isEmpty() ? text.statement("columns", Statement.CreateStream.class, catalog) : create);
+        return new Stored(
+                definition(text.get("sql"), create, fields, options, text.getAll(CONNECTION)), text.has("closed"));
     }
 
     private static StreamDefinition definition(
@@ -212,13 +184,6 @@ public final class StreamDefinitions {
 
     private static List<Field> declaredFields(Statement.CreateStream create) {
         return create.columns().stream().map(Statement.ColumnDefinition::field).toList();
-    }
-
-    private static Statement.CreateStream parse(String sql, Catalog catalog) {
-        if (Parser.parse(sql, NO_LIMITS, catalog) instanceof Statement.CreateStream create) {
-            return create;
-        }
-        throw new FeluccaException(SqlState.IO, "its stored definition is damaged");
     }
 
     private static String declaration(Field field) {

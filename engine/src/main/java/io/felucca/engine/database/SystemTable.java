@@ -139,7 +139,7 @@ public enum SystemTable {
 
     private static List<?> row(ContinuousQuery query) {
         QueryStatus status = query.status();
-        ResultBuffer.Backlog backlog = query.backlog();
+        ResultBuffer.Backlog backlog = status.backlog();
         return Arrays.asList(
                 query.queryId(),
                 query.sql(),

@@ -2,15 +2,17 @@ package io.felucca.engine.query;
 
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
-import io.felucca.api.Field;
 import io.felucca.engine.setting.Setting;
+import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.Sequence;
 import io.felucca.runtime.result.ResultBuffer;
+import io.felucca.runtime.schedule.Inbox;
 import io.felucca.runtime.schedule.Scheduler;
-import io.felucca.session.Cursor;
+import io.felucca.session.Cancellation;
 import io.felucca.session.Relation;
 import io.felucca.session.Warning;
 import io.felucca.sql.continuous.ContinuousPlan;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
@@ -19,11 +21,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The life of one continuous query, and its reader's cursor. Whatever goes wrong in it ends this query alone.
+ * The life of one continuous query, whatever its {@link Destination}. What goes wrong in it ends this query alone.
  *
  * <p>A thread that holds {@code lock} may enter the sequence, so one in the sequence never takes {@code lock}.
  */
-public final class ContinuousQuery implements Cursor {
+public final class ContinuousQuery {
     private static final long STATUS_WAIT_MILLIS = 200;
 
     private final long id;
@@ -34,7 +36,8 @@ public final class ContinuousQuery implements Cursor {
     private final Consumer<ContinuousQuery> onClose;
     private final Scheduler.Task task;
     private final Intake intake;
-    private final ResultBuffer results;
+    private final Destination destination;
+    private final Controls controls;
 
     /** Fair, so that a busy query cannot keep out a look at its status. */
     private final ReentrantLock lock = new ReentrantLock(true);
@@ -42,13 +45,19 @@ public final class ContinuousQuery implements Cursor {
     /** Guarded by {@code lock}; null before the start and after the end. */
     private @Nullable QueryRun run;
 
-    private volatile QueryStatus status = new QueryStatus("running", null, Batch.NO_TIME, 0, 0, 0, 0, 0, null);
+    private volatile QueryStatus status =
+            new QueryStatus("running", null, Batch.NO_TIME, 0, 0, 0, 0, 0, new ResultBuffer.Backlog(0, 0, 0), null);
     private volatile @Nullable FeluccaException doom;
     private volatile boolean started;
     private volatile boolean closed;
 
     ContinuousQuery(
-            long id, QueryRequest request, Sequence sequence, Scheduler scheduler, Consumer<ContinuousQuery> onClose) {
+            long id,
+            QueryRequest request,
+            Destination destination,
+            Sequence sequence,
+            Scheduler scheduler,
+            Consumer<ContinuousQuery> onClose) {
         this.id = id;
         this.sql = request.sql();
         this.startTime = sequence.clock().millis();
@@ -57,7 +66,8 @@ public final class ContinuousQuery implements Cursor {
         this.onClose = onClose;
         this.task = scheduler.register(this::runSlice);
         this.intake = new Intake(sequence, request, task::signal);
-        this.results = new ResultBuffer(request.settings().get(Setting.MAX_BACKLOG), task::signal);
+        this.destination = destination;
+        this.controls = new Controls(request.settings());
     }
 
     /**
@@ -67,7 +77,7 @@ public final class ContinuousQuery implements Cursor {
     void start(QueryRequest request, Sequence sequence, Runnable register) {
         lock.lock();
         try {
-            QueryRun starting = new QueryRun(id, request, sequence, intake, results, task::signal);
+            QueryRun starting = new QueryRun(id, request, sequence, intake, destination, controls, task::signal);
             run = starting;
             starting.openSources(request, id);
             Intake.Start start;
@@ -87,7 +97,6 @@ public final class ContinuousQuery implements Cursor {
         }
     }
 
-    @Override
     public long queryId() {
         return id;
     }
@@ -105,10 +114,6 @@ public final class ContinuousQuery implements Cursor {
         return Stream.concat(plan.streams().stream(), plan.tables().stream()).toList();
     }
 
-    public ResultBuffer.Backlog backlog() {
-        return results.backlog();
-    }
-
     /** The status now; or, if one round is taking very long, as it last was. */
     public QueryStatus status() {
         try {
@@ -124,7 +129,61 @@ public final class ContinuousQuery implements Cursor {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        return status;
+        return status.withBacklog(destination.backlog());
+    }
+
+    /** Changes the settings that {@link Setting#LIVE} lists, from the query's next turn on. */
+    public void adjust(Settings settings) {
+        controls.setSettings(settings);
+        task.signal();
+    }
+
+    /** While it is paused, a query sets its input aside. After {@link #settle}, its destination stands still. */
+    public void setPaused(boolean paused) {
+        controls.setPaused(paused);
+        task.signal();
+    }
+
+    /**
+     * Leaves all later input to another query. This one processes what it has been given, and then ends as if its
+     * streams had closed. The caller is in the sequence.
+     */
+    public void handOver() {
+        intake.followWallClock();
+        intake.stopListening();
+        controls.succeed();
+        task.signal();
+    }
+
+    /**
+     * Waits until the destination shows all that the query can take now, its sources included, unless it is paused.
+     *
+     * @return null; or what has kept the destination from doing so for longer than {@code patience}
+     */
+    public @Nullable String catchUp(Duration patience, Cancellation cancellation) {
+        return controls.awaitReached(ticketAfterInput(cancellation), patience, cancellation);
+    }
+
+    /** As {@link #catchUp}, but it waits neither for a source's end nor for an obstacle to go. */
+    public void settle(Cancellation cancellation) {
+        controls.awaitAnswer(ticketAfterInput(cancellation), cancellation);
+    }
+
+    private long ticketAfterInput(Cancellation cancellation) {
+        intake.inbox().awaitProcessed(mark(), cancellation::check);
+        long ticket = controls.drawTicket();
+        task.signal();
+        return ticket;
+    }
+
+    /** Names the input so far, as {@link Inbox#mark} does, and has the query process it whatever its reader does. */
+    long mark() {
+        intake.followWallClock();
+        long mark = intake.inbox().mark();
+        if (mark != Inbox.REACHED) {
+            task.signal();
+        }
+        return mark;
     }
 
     /** Cuts the query off. It processes what it has been given, and then fails, unless that ended it. */
@@ -142,51 +201,7 @@ public final class ContinuousQuery implements Cursor {
         return intake;
     }
 
-    void wake() {
-        task.signal();
-    }
-
-    @Override
-    public List<Field> fields() {
-        return plan.fields();
-    }
-
-    @Override
-    public boolean isContinuous() {
-        return true;
-    }
-
-    @Override
-    public boolean isKeyed() {
-        return plan.keyed();
-    }
-
-    @Override
-    public List<Integer> keyColumns() {
-        return plan.keyColumns();
-    }
-
-    @Override
-    public @Nullable Batch poll(long timeoutNanos) {
-        return results.poll(timeoutNanos);
-    }
-
-    @Override
-    public boolean hasEnded() {
-        return results.hasEnded();
-    }
-
-    @Override
-    public void onReady(Runnable listener) {
-        results.onReady(listener);
-    }
-
-    @Override
-    public List<Warning> takeWarnings() {
-        return warnings.take();
-    }
-
-    @Override
+    /** Ends the query at once, with whatever input it has left. */
     public void close() {
         if (closed) {
             return;
@@ -194,7 +209,7 @@ public final class ContinuousQuery implements Cursor {
         closed = true;
         intake.detach();
         onClose.accept(this);
-        results.close();
+
         // A result's listener may close it from the very round that is running.
         if (!lock.isHeldByCurrentThread() && lock.tryLock()) {
             try {
@@ -224,7 +239,7 @@ public final class ContinuousQuery implements Cursor {
             } else if (stop == QueryRun.Stop.NO_INPUT && cause != null) {
                 finish(cause);
             }
-            return stop == QueryRun.Stop.OUT_OF_TIME;
+            return run != null && run.wantsTurn();
         } catch (RuntimeException | Error e) {
             finish(e);
             return false;
@@ -233,7 +248,7 @@ public final class ContinuousQuery implements Cursor {
         }
     }
 
-    /** The reader learns of the end last, so that it then finds the query gone from its streams, and its warnings. */
+    /** The destination learns of the end last, so that a reader then finds the query gone from its streams, and its warnings. */
     private void finish(@Nullable Throwable cause) {
         QueryRun ending = run;
         run = null;
@@ -250,8 +265,9 @@ public final class ContinuousQuery implements Cursor {
         } catch (RuntimeException e) {
             failure = failure == null ? Failures.of(e) : failure;
         } finally {
-            results.finish(failure);
+            destination.finish(failure);
             intake.inbox().close();
+            controls.reach(Long.MAX_VALUE);
         }
     }
 }

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A query's place in the sequence: its holds on live streams and tables, and the inbox that they fill. */
 final class Intake implements Subscription.Subscriber {
@@ -27,6 +28,7 @@ final class Intake implements Subscription.Subscriber {
     private final Map<Integer, Mirror> mirrors;
     private final Runnable wake;
     private final Inbox inbox = new Inbox();
+    private final AtomicBoolean released = new AtomicBoolean();
 
     // Guarded by the sequence.
     private final List<Hold> holds = new ArrayList<>();
@@ -114,15 +116,19 @@ final class Intake implements Subscription.Subscriber {
     }
 
     /** Stops the events. What is in the inbox stays. */
-    void detach() {
+    void stopListening() {
         synchronized (sequence) {
-            if (detached) {
-                return;
-            }
             detached = true;
             holds.forEach(hold -> hold.stream().unsubscribe(hold.subscription()));
             holds.clear();
         }
-        mirrors.values().forEach(Mirror::release);
+    }
+
+    /** Stops the events, and lets go of the tables. */
+    void detach() {
+        stopListening();
+        if (!released.getAndSet(true)) {
+            mirrors.values().forEach(Mirror::release);
+        }
     }
 }

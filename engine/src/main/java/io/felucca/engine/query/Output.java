@@ -1,38 +1,75 @@
 package io.felucca.engine.query;
 
 import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.engine.setting.Setting;
 import io.felucca.engine.stream.DeadLetters;
 import io.felucca.engine.stream.Sequence;
 import io.felucca.engine.stream.Stream;
 import io.felucca.runtime.flow.Dataflow;
-import io.felucca.runtime.result.ResultBuffer;
+import io.felucca.runtime.time.WallClock;
 import io.felucca.session.Warning;
 import io.felucca.value.Texts;
 import java.util.List;
 
-/** Sends a query's changes to its reader, and the rows that it left out to the dead letters. Not thread-safe. */
-final class Output implements Dataflow.Listener {
+/** Sends a query's changes to its destination, and the rows that it left out to the dead letters. Not thread-safe. */
+final class Output implements Dataflow.Listener, Destination.Producer {
     private final long query;
     private final List<Stream> streams;
     private final Sequence sequence;
-    private final ResultBuffer results;
+    private final Destination destination;
+    private final Controls controls;
+    private final Runnable wake;
+    private final WakeUps alarm;
     private final Warnings warnings;
     private long rows;
     private long divertedRows;
 
-    Output(long query, List<Stream> streams, Sequence sequence, ResultBuffer results, Warnings warnings) {
-        this.streams = streams;
+    Output(
+            long query,
+            QueryRequest request,
+            Sequence sequence,
+            Destination destination,
+            Controls controls,
+            Runnable wake) {
         this.query = query;
+        this.streams = request.streams();
+        this.warnings = request.warnings();
         this.sequence = sequence;
-        this.results = results;
-        this.warnings = warnings;
+        this.destination = destination;
+        this.controls = controls;
+        this.wake = wake;
+        // How fast a destination is has nothing to do with the time of day, which a test may have stopped.
+        this.alarm = new WakeUps(WallClock.system(), wake);
     }
 
     @Override
     public void changes(Batch changes) {
         rows += changes.size();
-        results.add(changes);
+        destination.add(changes);
+    }
+
+    @Override
+    public void wake() {
+        wake.run();
+    }
+
+    @Override
+    public void wakeWithin(long millis) {
+        alarm.within(WallClock.system().millis(), millis);
+    }
+
+    @Override
+    public void reject(String row, FeluccaException cause) {
+        if (!controls.settings().get(Setting.SKIP_ERRORS)) {
+            throw cause.at("the query could not write " + Texts.brief(row));
+        }
+        diverted(new Dataflow.Diverted(-1, row, false, cause));
+    }
+
+    void close() {
+        alarm.cancel();
     }
 
     @Override

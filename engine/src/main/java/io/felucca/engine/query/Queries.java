@@ -7,7 +7,6 @@ import io.felucca.engine.stream.Sequence;
 import io.felucca.runtime.schedule.Inbox;
 import io.felucca.runtime.schedule.Scheduler;
 import io.felucca.session.Cancellation;
-import io.felucca.session.Cursor;
 import io.felucca.session.Relation;
 import io.felucca.session.Warning;
 import io.felucca.storage.Mirror;
@@ -17,10 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** A database's continuous queries, from their start until their cursors close. */
+/** A database's continuous queries, from their start until they are closed. */
 public final class Queries {
     private final Sequence sequence;
 
@@ -37,16 +35,25 @@ public final class Queries {
         this.sequence = sequence;
     }
 
-    /** Starts a query, which sees every event from now on. */
-    public ContinuousQuery start(QueryRequest request, Consumer<Cursor> onClose) {
-        ContinuousQuery query = new ContinuousQuery(ids.incrementAndGet(), request, sequence, scheduler, closed -> {
-            synchronized (sequence) {
-                open.remove(closed);
-            }
-            onClose.accept(closed);
+    /**
+     * Starts a query, which sees every event from now on.
+     *
+     * @param onJoin runs in the sequence, at the query's place in it
+     */
+    public ContinuousQuery start(QueryRequest request, Destination destination, Runnable onJoin) {
+        ContinuousQuery query =
+                new ContinuousQuery(ids.incrementAndGet(), request, destination, sequence, scheduler, this::forget);
+        query.start(request, sequence, () -> {
+            open.add(query);
+            onJoin.run();
         });
-        query.start(request, sequence, () -> open.add(query));
         return query;
+    }
+
+    private void forget(ContinuousQuery query) {
+        synchronized (sequence) {
+            open.remove(query);
+        }
     }
 
     public List<ContinuousQuery> list() {
@@ -87,18 +94,15 @@ public final class Queries {
         list().stream().filter(query -> query.intake().reads(mirror)).forEach(query -> query.warn(warning));
     }
 
+    /** Has each query whose inbox is full work through it, even if that leaves its reader further behind. */
+    public void hurry() {
+        list().stream().filter(query -> query.intake().inbox().isFull()).forEach(ContinuousQuery::mark);
+    }
+
     /** Returns once every query has processed all that was released before the call. */
     public void flush(Cancellation cancellation) {
         List<ContinuousQuery> queries = list();
-        long[] marks = new long[queries.size()];
-        for (int i = 0; i < marks.length; i++) {
-            Intake intake = queries.get(i).intake();
-            intake.followWallClock();
-            marks[i] = intake.inbox().mark();
-            if (marks[i] != Inbox.REACHED) {
-                queries.get(i).wake();
-            }
-        }
+        long[] marks = queries.stream().mapToLong(ContinuousQuery::mark).toArray();
         for (int i = 0; i < marks.length; i++) {
             queries.get(i).intake().inbox().awaitProcessed(marks[i], cancellation::check);
         }

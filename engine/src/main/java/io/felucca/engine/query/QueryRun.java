@@ -1,6 +1,7 @@
 package io.felucca.engine.query;
 
 import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
 import io.felucca.engine.setting.Setting;
 import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.Sequence;
@@ -9,57 +10,79 @@ import io.felucca.engine.stream.Stream;
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.flow.Dataflow;
 import io.felucca.runtime.flow.Event;
+import io.felucca.runtime.result.EventSpool;
 import io.felucca.runtime.result.ResultBuffer;
 import io.felucca.runtime.schedule.Inbox;
 import io.felucca.runtime.time.WallClock;
-import io.felucca.value.Texts;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Drives a dataflow: chooses its next event, from the inbox or from a source, and paces it by its reader. Not thread-safe.
+ * Drives a dataflow: chooses its next event, from what it set aside, the inbox or a source, and paces it by its
+ * destination. Not thread-safe.
  */
 final class QueryRun {
     /** Why a slice stopped. */
     enum Stop {
         OUT_OF_TIME,
         NO_INPUT,
-        READER_BEHIND,
+        /** The destination is behind, and in time the query's writers wait for it. */
+        NO_ROOM,
+        /** The destination cannot take changes. As when the query is paused, its input is set aside. */
+        BLOCKED,
+        PAUSED,
         ENDED
     }
 
     private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
+    /** A slice is {@code priority} times as long, up to this. */
+    private static final long LONGEST_SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
     private final WallClock clock;
     private final List<Stream> streams;
     private final Intake intake;
     private final Inbox inbox;
-    private final ResultBuffer results;
+    private final EventSpool spool = new EventSpool();
+    private final Destination destination;
+    private final Controls controls;
     private final Warnings warnings;
-    private final boolean backpressure;
+
     private final Inputs inputs;
     private final Output output;
     private final WakeUps whenDue;
-    private final WakeUps whenOutOfPatience;
+
     private @Nullable Dataflow flow;
+    private Settings settings;
+    private long sliceNanos;
     private long lastClock;
+    private int endedByHandOver;
     private boolean advancing;
     private boolean fromSource;
     private Stop lastStop = Stop.OUT_OF_TIME;
 
-    QueryRun(long id, QueryRequest request, Sequence sequence, Intake intake, ResultBuffer results, Runnable wake) {
-        Settings settings = request.settings();
+    QueryRun(
+            long id,
+            QueryRequest request,
+            Sequence sequence,
+            Intake intake,
+            Destination destination,
+            Controls controls,
+            Runnable wake) {
+        this.settings = request.settings();
+        this.sliceNanos = sliceNanos(settings);
         this.clock = sequence.clock();
         this.streams = request.streams();
         this.intake = intake;
         this.inbox = intake.inbox();
-        this.results = results;
+        this.destination = destination;
+        this.controls = controls;
         this.warnings = request.warnings();
-        this.backpressure = settings.get(Setting.BACKPRESSURE);
+
         this.inputs = new Inputs(streams);
-        this.output = new Output(id, streams, sequence, results, warnings);
+        this.output = new Output(id, request, sequence, destination, controls, wake);
         this.flow = new Dataflow(
                 request.plan().plan(),
                 new Bindings(request.arguments(), settings, request.probes()),
@@ -67,8 +90,7 @@ final class QueryRun {
                 settings.get(Setting.MAX_STATE),
                 output);
         this.whenDue = new WakeUps(clock, wake);
-        // How fast a reader is has nothing to do with the time of day, which a test may have stopped.
-        this.whenOutOfPatience = new WakeUps(WallClock.system(), wake);
+        destination.open(output);
     }
 
     void openSources(QueryRequest request, long id) {
@@ -82,8 +104,9 @@ final class QueryRun {
         inputs.start(watermarks);
         flow().start(watermarks, start.tableRows());
         while (flow().advance()) {
-            results.checkBacklog();
+            destination.hasRoom(Destination.Urgency.HIGH);
         }
+        lastStop = deliver() ? Stop.OUT_OF_TIME : Stop.BLOCKED;
     }
 
     /**
@@ -92,11 +115,22 @@ final class QueryRun {
      * @param draining whether the query is to end once its inbox is empty, and so waits for nobody
      */
     Stop runSlice(boolean draining) {
-        lastStop = work(draining);
-        if (lastStop != Stop.ENDED) {
+        long ticket = controls.openTicket();
+        followSettings();
+        lastStop = controls.isPaused() ? Stop.PAUSED : workAndDeliver(draining || controls.isSucceeded());
+        if (lastStop == Stop.PAUSED || lastStop == Stop.BLOCKED) {
+            setInputAside();
+            answer(ticket);
+        } else if (lastStop != Stop.ENDED) {
             watchWallClock();
         }
         return lastStop;
+    }
+
+    /** Whether the last slice left work that needs no wake-up. */
+    boolean wantsTurn() {
+        return lastStop == Stop.OUT_OF_TIME
+                || ((lastStop == Stop.PAUSED || lastStop == Stop.BLOCKED) && !inbox.isEmpty());
     }
 
     /** Lets go of the operators, without allocating anything. */
@@ -108,25 +142,24 @@ final class QueryRun {
     /** Closes the sources and sums up what they set aside. */
     void close() {
         whenDue.cancel();
-        whenOutOfPatience.cancel();
+        output.close();
         for (SourcePass pass : inputs.passes()) {
             warnings.addAll(pass.takeWarnings());
             pass.close();
         }
+        spool.close();
     }
 
     QueryStatus runningStatus() {
         lastClock = flow().clock();
         String waitingFor = switch (lastStop) {
-            case READER_BEHIND ->
-                results.isFull()
-                        ? "its reader, which is "
-                                + Texts.count(results.backlog().rows(), "row") + " behind"
-                        : null;
+            case NO_ROOM, BLOCKED -> destination.obstacle();
+            case PAUSED -> "ALTER QUERY ... RESUME";
             case NO_INPUT -> inbox.isEmpty() ? Waiting.describe(flow(), streams, inputs) : null;
             default -> null;
         };
-        return status("running", waitingFor, flow().heldRows(), flow().stateBytes(), null);
+        return status(
+                controls.isPaused() ? "paused" : "running", waitingFor, flow().heldRows(), flow().stateBytes(), null);
     }
 
     QueryStatus finalStatus(@Nullable FeluccaException failure) {
@@ -138,34 +171,120 @@ final class QueryRun {
         long diverted = output.divertedRows()
                 + inputs.passes().stream().mapToLong(SourcePass::divertedRows).sum();
         String error = failure == null ? null : failure.getMessage();
+        ResultBuffer.Backlog backlog = flow == null ? new ResultBuffer.Backlog(0, 0, 0) : spool.backlog();
         return new QueryStatus(
-                state, waitingFor, lastClock, inputs.rows(), output.rows(), diverted, held, bytes, error);
+                state, waitingFor, lastClock, inputs.rows(), output.rows(), diverted, held, bytes, backlog, error);
     }
 
     private Dataflow flow() {
         return Objects.requireNonNull(flow);
     }
 
+    private static long sliceNanos(Settings settings) {
+        return (long) Math.min((double) LONGEST_SLICE_NANOS, SLICE_NANOS * settings.get(Setting.PRIORITY));
+    }
+
+    private void followSettings() {
+        if (settings != controls.settings()) {
+            settings = controls.settings();
+            sliceNanos = sliceNanos(settings);
+        }
+    }
+
+    private Stop workAndDeliver(boolean draining) {
+        if ((lastStop == Stop.BLOCKED || lastStop == Stop.PAUSED) && !deliver()) {
+            return Stop.BLOCKED;
+        }
+        Stop stop = work(draining);
+        return deliver() ? stop : Stop.BLOCKED;
+    }
+
+    private boolean deliver() {
+        return destination.deliver(flow().clock());
+    }
+
     private Stop work(boolean draining) {
-        long deadline = System.nanoTime() + SLICE_NANOS;
+        long deadline = System.nanoTime() + sliceNanos;
         while (true) {
             if (flow().hasEnded()) {
                 return Stop.ENDED;
             }
-            if (!advancing && !acceptNext(draining)) {
-                return Stop.NO_INPUT;
+            if (!advancing && !answerBetweenEvents()) {
+                return Stop.OUT_OF_TIME;
             }
-            if (results.isFull() && (isPaced(draining) || (!draining && waitsForBriskReader()))) {
-                return Stop.READER_BEHIND;
+            // Read first: once it is set, the inbox has all that it will get.
+            boolean succeeded = controls.isSucceeded();
+            if (!advancing && !acceptNext(draining) && !(succeeded && endNextStream())) {
+                return succeeded ? Stop.ENDED : Stop.NO_INPUT;
+            }
+            if (!destination.hasRoom(urgency(draining))) {
+                return Stop.NO_ROOM;
             }
             advancing = advancing && flow().advance();
-            if (results.isFull() && !isPaced(draining)) {
-                results.checkBacklog();
-            }
             if (System.nanoTime() - deadline > 0) {
                 return Stop.OUT_OF_TIME;
             }
         }
+    }
+
+    /** Answers whoever waits for the query to catch up. False if the destination is blocked. */
+    private boolean answerBetweenEvents() {
+        long ticket = controls.openTicket();
+        if (ticket == Controls.NO_TICKET || !spool.isEmpty()) {
+            return true;
+        } else if (!deliver()) {
+            return false;
+        }
+        if (controls.isPaused() || controls.isSucceeded()) {
+            // The next slice answers: with the query standing still, or by its end.
+            return !controls.isPaused();
+        } else if (inputs.hasSources() && inputs.laggingSource() != null) {
+            controls.defer(ticket, null);
+        } else {
+            controls.reach(ticket);
+        }
+        return true;
+    }
+
+    private void answer(long ticket) {
+        if (ticket != Controls.NO_TICKET && lastStop == Stop.PAUSED) {
+            controls.reach(ticket);
+        } else if (ticket != Controls.NO_TICKET) {
+            controls.defer(ticket, destination.obstacle());
+        }
+    }
+
+    private void setInputAside() {
+        long deadline = System.nanoTime() + sliceNanos;
+        for (Event event = inbox.take(); event != null; event = inbox.take()) {
+            spool.add(event);
+            long most = settings.get(Setting.MAX_BACKLOG);
+            if (spool.backlog().bytes() > most) {
+                throw new FeluccaException(
+                        SqlState.OVER_LIMIT,
+                        "the input that the query kept while it "
+                                + (lastStop == Stop.PAUSED ? "was paused" : "waited for " + destination.obstacle())
+                                + " passed max_backlog (" + most + " bytes)");
+            }
+            if (System.nanoTime() - deadline > 0 && !inbox.isEmpty()) {
+                return;
+            }
+        }
+    }
+
+    private Destination.Urgency urgency(boolean draining) {
+        if (draining || inbox.isAwaited() || controls.openTicket() != Controls.NO_TICKET) {
+            return Destination.Urgency.HIGH;
+        }
+        return fromSource && inbox.isEmpty() ? Destination.Urgency.LOW : Destination.Urgency.NORMAL;
+    }
+
+    private boolean endNextStream() {
+        advancing = endedByHandOver < streams.size();
+        if (advancing) {
+            flow().accept(new Event.Ended(endedByHandOver++));
+        }
+        return advancing;
     }
 
     /** Takes one event, or reads one chunk that may give none. False means that there is nothing to do. */
@@ -173,7 +292,7 @@ final class QueryRun {
         SourcePass lagging = inputs.hasSources() && !draining ? inputs.laggingSource() : null;
         // Released rows that wait for a source must not be joined by more: let it catch up first.
         boolean catchingUp = lagging != null && flow().heldRows() > 0 && inputs.isBehindLiveStream();
-        Event event = catchingUp ? null : inbox.take();
+        Event event = catchingUp ? null : spool.isEmpty() ? inbox.take() : spool.remove();
         fromSource = event == null && lagging != null;
         if (event == null && lagging != null) {
             event = lagging.next();
@@ -189,26 +308,10 @@ final class QueryRun {
         return event != null || fromSource;
     }
 
-    /**
-     * Whether the query waits for its reader for as long as that takes. A source can always wait. A writer waits only
-     * with backpressure, and a FLUSH never does, since its thread may be the reader.
-     */
-    private boolean isPaced(boolean draining) {
-        return !draining && !inbox.isAwaited() && (backpressure || (fromSource && inbox.isEmpty()));
-    }
-
-    private boolean waitsForBriskReader() {
-        long millis = results.patienceMillis();
-        if (millis > 0) {
-            whenOutOfPatience.within(WallClock.system().millis(), millis);
-        }
-        return millis > 0;
-    }
-
     /** On streams stamped on arrival, what is due happens with no input; so does a source's turn to be read. */
     private void watchWallClock() {
         long seen = inputs.wallClockWatermark();
-        if (seen == Long.MAX_VALUE || lastStop == Stop.READER_BEHIND) {
+        if (seen == Long.MAX_VALUE || lastStop == Stop.NO_ROOM) {
             return;
         }
         long source = inputs.sourceWatermark();

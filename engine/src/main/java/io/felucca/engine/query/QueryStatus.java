@@ -1,12 +1,14 @@
 package io.felucca.engine.query;
 
+import io.felucca.runtime.result.ResultBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What {@code sys.queries} shows of a query's progress.
  *
- * @param state {@code running}, {@code finished} or {@code failed}
+ * @param state {@code running}, {@code paused}, {@code finished} or {@code failed}
  * @param waitingFor why the query is silent, in words; null while it has work to do
+ * @param backlog the input that it has set aside, and the changes that are on their way to its destination
  */
 public record QueryStatus(
         String state,
@@ -17,4 +19,14 @@ public record QueryStatus(
         long divertedRows,
         long heldRows,
         long stateBytes,
-        @Nullable String error) {}
+        ResultBuffer.Backlog backlog,
+        @Nullable String error) {
+    QueryStatus withBacklog(ResultBuffer.Backlog more) {
+        ResultBuffer.Backlog all = new ResultBuffer.Backlog(
+                backlog.rows() + more.rows(),
+                backlog.bytes() + more.bytes(),
+                backlog.spilledBytes() + more.spilledBytes());
+        return new QueryStatus(
+                state, waitingFor, clock, rowsIn, rowsOut, divertedRows, heldRows, stateBytes, all, error);
+    }
+}

@@ -37,6 +37,14 @@ public final class Quantities {
         return quantity(text, PIXELS, 1, "a number of pixels above zero, as in '100 megapixels'");
     }
 
+    static double weight(String text) {
+        double weight = plain(text).matches("\\d{1,9}(\\.\\d{1,9})?") ? Double.parseDouble(plain(text)) : 0;
+        if (weight == 0) {
+            throw expected("a number above 0");
+        }
+        return weight;
+    }
+
     static int levels(String text) {
         return (int) Math.min(Integer.MAX_VALUE, quantity(text, Map.of("", 1L), 1, "a whole number above zero"));
     }

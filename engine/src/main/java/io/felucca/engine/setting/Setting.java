@@ -43,8 +43,15 @@ public record Setting<T>(String name, Scope scope, String standard, Function<Str
             "Whether a reader that is behind makes writers wait, in place of spilling.");
     public static final Setting<Boolean> READ_WHOLE_TABLES =
             choice("push_down", "true", "false", "Whether a finite query tells a table's store of its comparisons.");
+    public static final Setting<Double> PRIORITY = new Setting<>(
+            "priority",
+            Scope.STATEMENT,
+            "1",
+            Quantities::weight,
+            "A continuous query's weight: how long its turns are when queries compete.");
+
     public static final Setting<Long> MAX_BACKLOG =
-            size("max_backlog", "1 GB", "The most unread results of one query.");
+            size("max_backlog", "1 GB", "The most unread results of one query, or input that it keeps while paused.");
     public static final Setting<Long> MAX_STATE = size(
             "max_state",
             Runtime.getRuntime().maxMemory() / (4 << 20) + " MB",
@@ -85,6 +92,7 @@ public record Setting<T>(String name, Scope scope, String standard, Function<Str
             RETRACT,
             SKIP_ERRORS,
             BACKPRESSURE,
+            PRIORITY,
             READ_WHOLE_TABLES,
             MAX_BACKLOG,
             MAX_STATE,
@@ -99,6 +107,9 @@ public record Setting<T>(String name, Scope scope, String standard, Function<Str
             MAX_AHEAD,
             RETENTION);
 
+    /** Those that a running query can change. */
+    public static final List<Setting<?>> LIVE = List.of(SKIP_ERRORS, BACKPRESSURE, PRIORITY, MAX_BACKLOG, MAX_STATE);
+
     /** Names that the language reserves for features that this release does not have. */
     private static final Set<String> UNSUPPORTED = Set.of(
             "expected_rate",
@@ -110,7 +121,6 @@ public record Setting<T>(String name, Scope scope, String standard, Function<Str
             "min_output_rate",
             "min_quality",
             "min_rate",
-            "priority",
             "shed",
             "start",
             "state_ttl",

@@ -16,6 +16,7 @@ import io.felucca.session.Relation;
 import io.felucca.session.Warning;
 import io.felucca.sql.parse.Name;
 import io.felucca.sql.parse.Statement;
+import io.felucca.storage.definition.ObjectName;
 import io.felucca.value.Texts;
 import java.util.List;
 import java.util.Locale;
@@ -58,7 +59,7 @@ final class Definition implements Command {
                 case STREAM -> dropRelation(drop, Relation.Kind.STREAM, cancellation);
                 case TABLE -> dropRelation(drop, Relation.Kind.TABLE, cancellation);
                 case INDEX -> tables.dropIndex(drop.name().name(), cancellation);
-                case SCHEMA -> dropSchema(drop);
+                case SCHEMA -> dropSchema(drop, cancellation);
             };
             if (!found && !drop.ifExists()) {
                 throw drop.name().position().error(SqlState.NOT_FOUND, "there is no " + describe(drop));
@@ -113,8 +114,10 @@ final class Definition implements Command {
         Predicate<Relation> dropped =
                 read -> read.schema().equals(relation.schema()) && read.name().equals(relation.name());
         requireUnused(drop, dropped);
+        ObjectName object = ObjectName.of(relation);
+        dropUsers(drop, object, cancellation);
         if (kind == Relation.Kind.STREAM) {
-            database.dropStream(database.stream(relation));
+            database.registry().drop(object, false, cancellation);
         } else {
             database.tables().dropTable(relation, cancellation);
         }
@@ -122,13 +125,14 @@ final class Definition implements Command {
         return true;
     }
 
-    private boolean dropSchema(Statement.Drop drop) {
+    private boolean dropSchema(Statement.Drop drop, Cancellation cancellation) {
         String name = drop.name().name();
         if (name.equalsIgnoreCase(Relation.PUBLIC) || name.equalsIgnoreCase(Relation.SYS)) {
             throw drop.name().position().error(SqlState.BAD_SQL, "the schema " + name + " cannot be dropped");
         }
         Predicate<Relation> dropped = read -> read.schema().equalsIgnoreCase(name);
         requireUnused(drop, dropped);
+        dropUsers(drop, new ObjectName("schema", name), cancellation);
         boolean found = database.tables().dropSchema(name);
         database.failReaders(dropped);
         return found;
@@ -144,6 +148,13 @@ final class Definition implements Command {
                             + (readers.size() > 1 ? ", and " + (readers.size() - 1) + " more" : "")
                             + ". Close the results, or add CASCADE to end those queries with an error.");
         }
+    }
+
+    private void dropUsers(Statement.Drop drop, ObjectName used, Cancellation cancellation) {
+        if (!drop.cascade()) {
+            database.registry().requireUnused(used);
+        }
+        database.registry().dropUsersOf(used, cancellation);
     }
 
     private static String describe(Statement.Drop drop) {

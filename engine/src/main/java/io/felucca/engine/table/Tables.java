@@ -23,13 +23,14 @@ import io.felucca.storage.Snapshot;
 import io.felucca.storage.Storage;
 import io.felucca.storage.Table;
 import io.felucca.storage.Transaction;
+import io.felucca.storage.definition.ObjectDefinition;
+import io.felucca.storage.definition.ObjectName;
 import io.felucca.storage.definition.StoreKind;
 import io.felucca.storage.outside.OutsideSchema;
 import io.felucca.storage.row.Row;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -130,18 +131,18 @@ public final class Tables implements AutoCloseable {
         return schema != null;
     }
 
-    /** Keeps a stream's definition. In a {@code file:} database it is on disk when this returns. */
-    public void putDefinition(String name, String text) {
-        storage.defineStream(name, text);
+    /** In a {@code file:} database the definition is on disk when this returns. */
+    public void putDefinition(ObjectDefinition definition) {
+        storage.defineObject(definition);
     }
 
-    public void removeDefinition(String name) {
-        storage.defineStream(name, null);
+    public void removeDefinition(ObjectName name) {
+        storage.forgetObject(name);
     }
 
-    /** The streams' definitions by name, in the order they were made. */
-    public Map<String, String> definitions() {
-        return storage.definitions().streams();
+    /** In the order they were made. */
+    public List<ObjectDefinition> definitions() {
+        return storage.definitions().objects();
     }
 
     public Transaction begin() {

@@ -13,10 +13,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
@@ -49,10 +46,7 @@ final class DefinitionFormat {
         out.writeInt(definitions.nextId());
         writeList(out, definitions.tables(), DefinitionFormat::writeTable);
         writeList(out, definitions.schemas(), DefinitionFormat::writeSchema);
-        writeList(out, definitions.streams().entrySet(), (to, stream) -> {
-            writeText(to, stream.getKey());
-            writeText(to, stream.getValue());
-        });
+        writeList(out, definitions.objects(), DefinitionFormat::writeObject);
         out.writeInt(checksum(bytes.toByteArray(), bytes.size()));
         return bytes.toByteArray();
     }
@@ -76,10 +70,7 @@ final class DefinitionFormat {
         int nextId = in.readInt();
         List<TableDefinition> tables = readList(in, DefinitionFormat::readTable);
         List<SchemaDefinition> schemas = readList(in, DefinitionFormat::readSchema);
-        Map<String, String> streams = new LinkedHashMap<>();
-        readList(in, from -> Map.entry(readText(from), readText(from)))
-                .forEach(stream -> streams.put(stream.getKey(), stream.getValue()));
-        return new Definitions(store, nextId, tables, schemas, Collections.unmodifiableMap(streams));
+        return new Definitions(store, nextId, tables, schemas, readList(in, DefinitionFormat::readObject));
     }
 
     private static int checksum(byte[] bytes, int length) {
@@ -163,6 +154,25 @@ final class DefinitionFormat {
                 readOptionalText(in),
                 readOptionalText(in),
                 Duration.ofMillis(in.readLong()));
+    }
+
+    private static void writeObject(DataOutputStream out, ObjectDefinition object) throws IOException {
+        writeName(out, object.name());
+        writeText(out, object.text());
+        writeList(out, object.uses(), DefinitionFormat::writeName);
+    }
+
+    private static ObjectDefinition readObject(DataInputStream in) throws IOException {
+        return new ObjectDefinition(readName(in), readText(in), readList(in, DefinitionFormat::readName));
+    }
+
+    private static void writeName(DataOutputStream out, ObjectName name) throws IOException {
+        writeText(out, name.kind());
+        writeText(out, name.name());
+    }
+
+    private static ObjectName readName(DataInputStream in) throws IOException {
+        return new ObjectName(readText(in), readText(in));
     }
 
     private static void writeText(DataOutputStream out, String text) throws IOException {

@@ -1,0 +1,137 @@
+package io.felucca.engine.database;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Field;
+import io.felucca.api.SqlState;
+import io.felucca.api.Type;
+import io.felucca.engine.query.QueryRequest;
+import io.felucca.engine.query.Warnings;
+import io.felucca.engine.setting.Setting;
+import io.felucca.engine.setting.Settings;
+import io.felucca.engine.stream.Stream;
+import io.felucca.runtime.code.StoredTable;
+import io.felucca.runtime.scan.Batches;
+import io.felucca.session.Cancellation;
+import io.felucca.session.Relation;
+import io.felucca.session.Warning;
+import io.felucca.sql.continuous.ContinuousPlan;
+import io.felucca.storage.Mirror;
+import io.felucca.value.Footprint;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the streams and tables that a continuous plan names. */
+public final class QueryInputs {
+    /** Indexed for a join, a table takes up to three times its own size. */
+    private static final int MIRROR_SHARE = 3;
+
+    private static final int CACHE_SHARE = 16;
+
+    private final Database database;
+    private final String sql;
+    private final ContinuousPlan plan;
+    private final Settings settings;
+    private final long maxState;
+
+    public QueryInputs(Database database, String sql, ContinuousPlan plan, Settings settings) {
+        this.database = database;
+        this.sql = sql;
+        this.plan = plan;
+        this.settings = settings;
+        this.maxState = settings.get(Setting.MAX_STATE);
+    }
+
+    /**
+     * Gathers what one run needs.
+     *
+     * @param whileOpen to be cancelled when the query closes, which ends its reads of a store
+     */
+    public QueryRequest request(Batch arguments, Cancellation cancellation, Cancellation whileOpen) {
+
+        List<Stream> streams = plan.streams().stream().map(database::stream).toList();
+        Warnings warnings = new Warnings();
+        Map<Integer, Mirror> mirrors = new HashMap<>();
+        Map<Integer, Batch> snapshots = new HashMap<>();
+        Map<Integer, StoredTable> probes = new HashMap<>();
+        try {
+            for (int number = 0; number < plan.tables().size(); number++) {
+                Relation table = plan.tables().get(number);
+                if (table.kind() == Relation.Kind.STREAM) {
+                    snapshots.put(number, readHistory(table, cancellation, warnings));
+                    continue;
+                }
+                Mirror mirror = mirror(table, plan.probeable().contains(number), cancellation);
+                if (mirror != null) {
+                    mirrors.put(number, mirror);
+                } else {
+                    snapshots.put(number, new Batch(Field.types(table.fields()), 0));
+                    probes.put(number, database.tables().probe(table, maxState / CACHE_SHARE, whileOpen));
+                    warnings.add(
+                            new Warning(
+                                    SqlState.WARNING,
+                                    "table " + table.displayName()
+                                            + " is too large to keep in memory within max_state, so each row looks it up in its store, which is slower and sees the table as it is then"));
+                }
+            }
+        } catch (RuntimeException | Error e) {
+            mirrors.values().forEach(Mirror::release);
+            throw e;
+        }
+        return new QueryRequest(
+                sql,
+                plan,
+                arguments,
+                settings,
+                database.catalog().types(),
+                streams,
+                mirrors,
+                snapshots,
+                probes,
+                warnings);
+    }
+
+    /** The table's mirror; or null if it is too large and can be probed instead. */
+    private @Nullable Mirror mirror(Relation table, boolean probeable, Cancellation cancellation) {
+        try {
+            return database.tables().mirror(table, probeable ? maxState / MIRROR_SHARE : maxState, cancellation);
+        } catch (FeluccaException e) {
+            if (probeable && e.state() == SqlState.OVER_LIMIT) {
+                return null;
+            }
+            throw e;
+        }
+    }
+
+    /** A stream's history, with its ROWTIME. */
+    private Batch readHistory(Relation relation, Cancellation cancellation, Warnings warnings) {
+        List<Type> types = new ArrayList<>(Field.types(relation.fields()));
+        types.add(Type.TIMESTAMP);
+        List<Integer> columns = IntStream.range(0, types.size()).boxed().toList();
+        Batch all = new Batch(types, 0);
+        long objectBytes = 0;
+        try (Batches batches = new Reads(
+                        database,
+                        database.tables().snapshot(database.tables().begin()),
+                        settings,
+                        cancellation,
+                        warnings)
+                .scan(relation, columns, List.of())) {
+            for (Batch rows = batches.next(); rows != null; rows = batches.next()) {
+                all.addRows(rows, 0, rows.size());
+                objectBytes += Footprint.objects(rows, 0, rows.size());
+                if (objectBytes + Footprint.arrays(all) > maxState) {
+                    throw new FeluccaException(
+                            SqlState.OVER_LIMIT,
+                            "the history of " + relation.displayName() + " needs more than the query's max_state of "
+                                    + maxState + " bytes");
+                }
+            }
+        }
+        return all;
+    }
+}

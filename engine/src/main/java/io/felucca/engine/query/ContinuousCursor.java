@@ -1,0 +1,169 @@
+package io.felucca.engine.query;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Field;
+import io.felucca.engine.setting.Setting;
+import io.felucca.engine.setting.Settings;
+import io.felucca.runtime.result.ResultBuffer;
+import io.felucca.session.Cursor;
+import io.felucca.session.Warning;
+import io.felucca.sql.continuous.ContinuousPlan;
+import io.felucca.value.Texts;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A continuous query's result: the cursor of its reader, and the buffer between the two. */
+public final class ContinuousCursor implements Cursor {
+    private final ContinuousPlan plan;
+    private final Warnings warnings;
+    private final Consumer<Cursor> onClose;
+    private final ResultBuffer results;
+    private final ContinuousQuery query;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    private ContinuousCursor(Queries queries, QueryRequest request, Consumer<Cursor> onClose) {
+        Buffer buffer = new Buffer(request.settings());
+        this.plan = request.plan();
+        this.warnings = request.warnings();
+        this.onClose = onClose;
+        this.results = buffer.results;
+        this.query = queries.start(request, buffer, () -> {});
+    }
+
+    /** Starts a query, which sees every event from now on, and lasts until the cursor closes. */
+    public static ContinuousCursor open(Queries queries, QueryRequest request, Consumer<Cursor> onClose) {
+        return new ContinuousCursor(queries, request, onClose);
+    }
+
+    public ContinuousQuery query() {
+        return query;
+    }
+
+    @Override
+    public long queryId() {
+        return query.queryId();
+    }
+
+    @Override
+    public List<Field> fields() {
+        return plan.fields();
+    }
+
+    @Override
+    public boolean isContinuous() {
+        return true;
+    }
+
+    @Override
+    public boolean isKeyed() {
+        return plan.keyed();
+    }
+
+    @Override
+    public List<Integer> keyColumns() {
+        return plan.keyColumns();
+    }
+
+    @Override
+    public @Nullable Batch poll(long timeoutNanos) {
+        return results.poll(timeoutNanos);
+    }
+
+    @Override
+    public boolean hasEnded() {
+        return results.hasEnded();
+    }
+
+    @Override
+    public void onReady(Runnable listener) {
+        results.onReady(listener);
+    }
+
+    @Override
+    public List<Warning> takeWarnings() {
+        return warnings.take();
+    }
+
+    @Override
+    public void close() {
+        if (!closed.getAndSet(true)) {
+            onClose.accept(this);
+            results.close();
+            query.close();
+        }
+    }
+
+    private static final class Buffer implements Destination {
+        private final ResultBuffer results;
+        private final boolean backpressure;
+        private volatile @Nullable Producer producer;
+        private boolean started;
+
+        Buffer(Settings settings) {
+            results = new ResultBuffer(
+                    settings.get(Setting.MAX_BACKLOG), () -> producer().wake());
+            backpressure = settings.get(Setting.BACKPRESSURE);
+        }
+
+        @Override
+        public void open(Producer producer) {
+            this.producer = producer;
+        }
+
+        @Override
+        public void add(Batch changes) {
+            results.add(changes);
+        }
+
+        /** A writer waits for the reader only with backpressure. A FLUSH never does: its thread may be the reader. */
+        @Override
+        public boolean hasRoom(Urgency urgency) {
+            if (!results.isFull()) {
+                return true;
+            } else if (urgency == Urgency.LOW || (urgency == Urgency.NORMAL && backpressure)) {
+                return false;
+            }
+            results.checkBacklog();
+            long patience = urgency == Urgency.HIGH ? 0 : results.patienceMillis();
+            if (patience > 0) {
+                producer().wakeWithin(patience);
+            }
+            return patience == 0;
+        }
+
+        @Override
+        public boolean deliver(long clock) {
+            started = true;
+            return true;
+        }
+
+        @Override
+        public @Nullable String obstacle() {
+            return results.isFull()
+                    ? "its reader, which is " + Texts.count(results.backlog().rows(), "row") + " behind"
+                    : null;
+        }
+
+        @Override
+        public ResultBuffer.Backlog backlog() {
+            return results.backlog();
+        }
+
+        /** A query that never started has no reader to free the buffer. */
+        @Override
+        public void finish(@Nullable FeluccaException failure) {
+            results.finish(failure);
+            if (!started) {
+                results.close();
+            }
+        }
+
+        private Producer producer() {
+            return Objects.requireNonNull(producer);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package io.felucca.engine.query;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.runtime.result.ResultBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a continuous query's changes go: a reader, a table, a stream or a sink. The query calls it from one thread at a
+ * time, on the shared pool, so no method may wait. One that throws fails the query.
+ */
+public interface Destination {
+    /** How much it matters that the query goes on. */
+    enum Urgency {
+        /** It is reading a source, which can always wait. */
+        LOW,
+        /** If it waits, writers will. */
+        NORMAL,
+        /** A statement is waiting for it, or it is about to end. */
+        HIGH
+    }
+
+    /** The query, as its destination sees it. */
+    interface Producer {
+        /** Gives the query a turn. Any thread may call this. */
+        void wake();
+
+        /** Gives the query a turn within so many milliseconds of real time. */
+        void wakeWithin(long millis);
+
+        /** Makes a dead letter of a row that the destination cannot take, or throws, as {@code on_error} says. */
+        void reject(String row, FeluccaException cause);
+    }
+
+    /** The first call. */
+    void open(Producer producer);
+
+    /** Takes the changes of whole steps, which nobody writes to again. */
+    void add(Batch changes);
+
+    /** Whether the query may run another round. If not, the destination sees to it that the query is woken. */
+    boolean hasRoom(Urgency urgency);
+
+    /**
+     * Makes all that was added visible. It is first called after the initial answer.
+     *
+     * @param clock the query's
+     * @return false if something that may last is in the way. The query then sets its input aside, so that no writer
+     *     waits for it, and asks again when it is woken.
+     */
+    boolean deliver(long clock);
+
+    /** In words, what made it last say no; null if that has passed. */
+    @Nullable
+    String obstacle();
+
+    /** What was added and is still on its way. */
+    default ResultBuffer.Backlog backlog() {
+        return new ResultBuffer.Backlog(0, 0, 0);
+    }
+
+    /** The last call, which throws nothing. */
+    void finish(@Nullable FeluccaException failure);
+}
