@@ -1,5 +1,6 @@
 package io.felucca.sql.analyze;
 
+import io.felucca.planner.rel.OutermostSort;
 import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.plan.RelOptCluster;
@@ -7,6 +8,8 @@ import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.prepare.Prepare;
 import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
@@ -51,6 +54,14 @@ final class Converter extends SqlToRelConverter {
             return Coalesce::convert;
         }
         return Overloads.isArithmetic(call) ? Overloads::convert : StandardConvertletTable.INSTANCE.get(call);
+    }
+
+    @Override
+    public RelRoot convertQuery(SqlNode query, boolean needsValidation, boolean top) {
+        RelRoot root = super.convertQuery(query, needsValidation, top);
+        return top && root.rel instanceof Sort sort
+                ? root.withRel(new OutermostSort(sort.getInput(), sort.getCollation(), sort.offset, sort.fetch))
+                : root;
     }
 
     @Override

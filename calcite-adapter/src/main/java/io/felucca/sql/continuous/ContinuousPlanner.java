@@ -1,6 +1,5 @@
 package io.felucca.sql.continuous;
 
-import io.felucca.api.SqlState;
 import io.felucca.planner.function.ClockFunctions;
 import io.felucca.planner.rel.Form;
 import io.felucca.planner.rel.LookupJoin;
@@ -14,32 +13,19 @@ import io.felucca.sql.codegen.Expressions;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.core.Sort;
-import org.jspecify.annotations.Nullable;
 
 /** Plans a continuous query: decides how its answer is reported, runs the rules, and compiles the outcome. */
 public final class ContinuousPlanner {
     private final AnalyzedQuery query;
     private final Refusals refusals;
 
-    /** The query without its ORDER BY and LIMIT. */
-    private final RelNode answer;
-
-    private final @Nullable Sort sort;
-
-    /** What drops the columns that only ORDER BY needs. */
-    private final @Nullable Project afterSort;
+    private final ResultOrder order;
 
     private ContinuousPlanner(AnalyzedQuery query) {
         this.query = query;
         this.refusals = new Refusals(query.landmarks());
-        RelNode top = query.rel();
-        afterSort = top instanceof Project project && project.getInput() instanceof Sort ? project : null;
-        RelNode below = afterSort == null ? top : afterSort.getInput();
-        sort = below instanceof Sort sorted ? sorted : null;
-        answer = sort == null ? top : isOrdered() ? sort.getInput() : withAfterSort(sort.getInput());
+        this.order = new ResultOrder(query);
     }
 
     /**
@@ -52,11 +38,12 @@ public final class ContinuousPlanner {
     }
 
     private ContinuousPlan plan(boolean retract) {
-        refusals.checkAsWritten(answer);
+        RelNode rows = order.rows();
+        refusals.checkAsWritten(rows);
         Form form = query.form();
-        boolean periodic = !StreamProperties.periodicWindows(answer).isEmpty();
-        boolean reports = periodic && (form == Form.PLAIN || form == Form.RSTREAM || entersWhole());
-        checkOrder(reports);
+        boolean periodic = !StreamProperties.periodicWindows(rows).isEmpty();
+        boolean reports = periodic && (form == Form.PLAIN || form == Form.RSTREAM || entersWhole(rows));
+        RelNode answer = order.answer(rows, reports);
 
         Optional<List<Integer>> keys = StreamProperties.keys(answer);
         RelNode changes =
@@ -65,13 +52,11 @@ public final class ContinuousPlanner {
         RelNode result = Rewrites.ofResult(
                 reports ? new Report(changes, Report.Kind.AT_BOUNDARIES) : report(changes, keys, retract));
         refusals.checkBounds(result);
-        if (sort != null && isOrdered()) {
-            result = withAfterSort(sort.copy(sort.getTraitSet(), List.of(result)));
-        }
+        result = order.finish(result, reports);
 
         Compilation compilation = new Compilation();
         compilation.compile(result);
-        Limit limit = sort == null || isOrdered() ? Limit.NONE : SortLowering.limit(sort);
+        Limit limit = order.limit();
         boolean keyed = keys.isPresent() && !reports && (form == Form.PLAIN || form == Form.STREAM);
         return new ContinuousPlan(
                 compilation.plan(limit),
@@ -86,7 +71,7 @@ public final class ContinuousPlanner {
     }
 
     /** Rows that show their report's bound are in no other report, so ISTREAM gives them all. */
-    private boolean entersWhole() {
+    private boolean entersWhole(RelNode answer) {
         return query.form() == Form.ISTREAM
                 && answer instanceof Project project
                 && project.getProjects().stream().anyMatch(ClockFunctions::isBound);
@@ -96,7 +81,7 @@ public final class ContinuousPlanner {
         boolean insertOnly = StreamProperties.isInsertOnly(changes);
         // In an unkeyed select, project or join, a row counts even if an equal one takes its place.
         boolean byRows = keys.isEmpty()
-                && StreamProperties.find(changes, Aggregate.class).isEmpty();
+                && StreamProperties.find(changes, RelNode.class).stream().noneMatch(StreamProperties::comparesRows);
         return switch (query.form()) {
             case PLAIN, STREAM -> insertOnly ? changes : new Net(changes, retract ? null : keys.orElse(null));
             case ISTREAM -> new Report(byRows ? changes : new Net(changes, null), Report.Kind.ENTERING);
@@ -106,38 +91,5 @@ public final class ContinuousPlanner {
                         ? changes
                         : new Report(changes, Report.Kind.AT_ROW_TIMES);
         };
-    }
-
-    private boolean isOrdered() {
-        return sort != null && !sort.getCollation().getFieldCollations().isEmpty();
-    }
-
-    private RelNode withAfterSort(RelNode input) {
-        return afterSort == null ? input : afterSort.copy(afterSort.getTraitSet(), List.of(input));
-    }
-
-    private void checkOrder(boolean reports) {
-        if (sort != null && sort.offset != null) {
-            throw query.landmarks()
-                    .start()
-                    .error(SqlState.UNSUPPORTED, "OFFSET is not supported in a continuous query");
-        }
-        if (sort == null || !isOrdered() || reports) {
-            return;
-        }
-        if (sort.fetch != null) {
-            throw query.landmarks()
-                    .orderBy()
-                    .error(
-                            SqlState.UNSUPPORTED,
-                            "ORDER BY with LIMIT is supported only for periodic reports, as from"
-                                    + " [RANGE 1 MINUTE SLIDE 1 MINUTE]");
-        }
-        throw query.landmarks()
-                .orderBy()
-                .error(
-                        SqlState.BAD_SQL,
-                        "ORDER BY cannot sort a result that never ends. Sort each report of a periodic window, as in"
-                                + " [RANGE 1 MINUTE SLIDE 1 MINUTE], or sort the past with [HISTORY].");
     }
 }

@@ -16,6 +16,8 @@ final class Lowerings {
             new JoinLowering(),
             new AggregateLowering(),
             new PaneLowering(),
+            new SetLowering(),
+            new TopKLowering(),
             new NetLowering(),
             new ReportLowering(),
             new SortLowering());

@@ -18,10 +18,12 @@ final class NetLowering implements Lowering<Net> {
     public int compile(Net net, Compilation compilation) {
         RelNode input = net.getInput();
         boolean updates = net.keys() != null;
-        if (input instanceof Aggregate aggregate) {
+        if (input instanceof Aggregate aggregate && reportsItself(aggregate, net)) {
             return AggregateLowering.compile(aggregate, updates, compilation);
         }
-        if (input instanceof Project project && project.getInput() instanceof Aggregate aggregate) {
+        if (input instanceof Project project
+                && project.getInput() instanceof Aggregate aggregate
+                && reportsItself(aggregate, net)) {
             Calculations shown = Calculations.of(project);
             if (shown.onlyPicks()
                     && shown.picks().stream().distinct().count()
@@ -31,6 +33,12 @@ final class NetLowering implements Lowering<Net> {
             }
         }
         return compilation.add(new NetChanges.Spec(Compilation.types(net), net.keys()), compilation.compile(input));
+    }
+
+    /** Whether the aggregate is one operator, whose groups are the result's keys if it has any. */
+    private static boolean reportsItself(Aggregate aggregate, Net net) {
+        return Aggregate.isSimple(aggregate)
+                && (net.keys() == null || net.keys().size() == aggregate.getGroupCount());
     }
 
     @Override

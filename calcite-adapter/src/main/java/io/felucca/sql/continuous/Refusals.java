@@ -14,7 +14,6 @@ import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rex.RexCall;
@@ -43,17 +42,14 @@ final class Refusals {
             StreamProperties.expressions(rel).forEach(expression -> check(expression, false));
             Lowering<RelNode> lowering = Lowerings.of(rel);
             if (lowering == null) {
-                throw unsupported(
-                        rel instanceof SetOp set ? landmarks.call(set.kind.sql) : landmarks.join(), nameOf(rel));
+                throw unsupported(landmarks.join(), nameOf(rel));
             }
             lowering.check(rel, this);
         }
     }
 
     private static String nameOf(RelNode rel) {
-        if (rel instanceof SetOp operation) {
-            return operation.kind.sql;
-        } else if (rel instanceof Correlate || rel instanceof Uncollect) {
+        if (rel instanceof Correlate || rel instanceof Uncollect) {
             return "LATERAL or UNNEST";
         }
         return rel instanceof Values ? "VALUES, or a SELECT with no FROM," : "this kind of FROM item";

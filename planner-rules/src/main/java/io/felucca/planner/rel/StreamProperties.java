@@ -3,13 +3,15 @@ package io.felucca.planner.rel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Intersect;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Minus;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 
@@ -29,10 +31,28 @@ public final class StreamProperties {
         RelNode rel = tree.stripped();
         if (rel instanceof StreamRel own) {
             return own.retraction();
-        } else if (rel instanceof Project || rel instanceof Filter || rel instanceof Sort) {
+        } else if (rel instanceof Project || rel instanceof Filter) {
             return retraction(rel.getInput(0));
         }
-        return Retraction.ANY_ORDER;
+        return onlyGrows(rel) ? Retraction.NEVER : Retraction.ANY_ORDER;
+    }
+
+    /** Whether a node of Calcite's takes no row back because its inputs take none. */
+    private static boolean onlyGrows(RelNode rel) {
+        if (rel instanceof Sort sort && (sort.offset != null || sort.fetch != null)) {
+            return TopK.Spec.of(List.of(), sort).isSettled(sort.getInput());
+        }
+        boolean monotonic = rel instanceof Sort
+                || rel instanceof Union
+                || rel instanceof Intersect
+                || (rel instanceof Aggregate aggregate
+                        && aggregate.getAggCallList().isEmpty());
+        return monotonic && rel.getInputs().stream().allMatch(StreamProperties::isInsertOnly);
+    }
+
+    /** Whether a node judges rows beside one another, so that a row it gives is only a value, and not an arrival. */
+    public static boolean comparesRows(RelNode rel) {
+        return rel instanceof Aggregate || rel instanceof TopK || rel instanceof Intersect || rel instanceof Minus;
     }
 
     public static boolean isInsertOnly(RelNode rel) {
@@ -75,6 +95,11 @@ public final class StreamProperties {
     /** Whether these are a stream's rows with no window, perhaps filtered, projected, and joined to tables or by time. */
     public static boolean hasNoWindow(RelNode tree) {
         RelNode rel = belowCalculations(tree);
+        if (rel instanceof Union union && union.all) {
+            return union.getInputs().stream().anyMatch(StreamProperties::hasNoWindow);
+        } else if (rel instanceof TopK) {
+            return isInsertOnly(rel) && hasNoWindow(rel.getInput(0));
+        }
         return rel instanceof StreamScan
                 || rel instanceof LookupJoin
                 || (rel instanceof Report report && report.kind() == Report.Kind.ENTERING);
@@ -102,12 +127,11 @@ public final class StreamProperties {
     /** The key columns of a keyed answer. The language defines these on the query as it was written. */
     public static Optional<List<Integer>> keys(RelNode rel) {
         if (rel instanceof Aggregate aggregate) {
-            return Optional.of(
-                    IntStream.range(0, aggregate.getGroupCount()).boxed().toList());
+            return ResultKeys.of(aggregate);
         } else if (rel instanceof StreamWindow window && window.spec() instanceof WindowSpec.Predicate spec) {
             return Optional.of(spec.keys()).filter(keys -> !keys.isEmpty());
-        } else if (rel instanceof Filter filter) {
-            return keys(filter.getInput());
+        } else if (rel instanceof Filter || rel instanceof Sort) {
+            return keys(rel.getInput(0));
         } else if (rel instanceof Project project) {
             List<Integer> sources = project.getProjects().stream()
                     .map(expression -> expression instanceof RexInputRef column ? column.getIndex() : -1)

@@ -2,15 +2,19 @@ package io.felucca.planner.rule;
 
 import io.felucca.planner.rel.Report;
 import io.felucca.planner.rel.StreamWindow;
+import io.felucca.planner.rel.TopK;
 import io.felucca.planner.rel.WindowSpec;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.mapping.Mappings;
@@ -54,6 +58,12 @@ final class ColumnPruning {
             return new Report(narrow(report.getInput(), used), report.kind());
         } else if (rel instanceof Join join) {
             return narrow(join, used);
+        } else if (rel instanceof TopK top) {
+            return narrow(top, used);
+        } else if (rel instanceof Union union && union.all) {
+            return union.copy(
+                    union.getTraitSet(),
+                    union.getInputs().stream().map(input -> narrow(input, used)).toList());
         }
         RelNode whole = rel instanceof Aggregate aggregate ? narrowInput(aggregate) : withWholeInputs(rel);
         return Rexes.select(whole, used.asList());
@@ -84,6 +94,24 @@ final class ColumnPruning {
         return select(narrowed, needed, used);
     }
 
+    private static RelNode narrow(TopK top, ImmutableBitSet used) {
+        TopK.Spec spec = top.spec();
+        int width = Rexes.width(top.getInput());
+        ImmutableBitSet has = used.union(ImmutableBitSet.of(spec.partition()))
+                .union(ImmutableBitSet.of(spec.order().getKeys()));
+        RelCollation order = RelCollations.of(spec.order().getFieldCollations().stream()
+                .map(key -> key.withFieldIndex(has.indexOf(key.getFieldIndex())))
+                .toList());
+        TopK.Spec narrowed = new TopK.Spec(
+                spec.partition().stream().map(has::indexOf).toList(),
+                order,
+                spec.rank(),
+                spec.offset(),
+                spec.fetch(),
+                used.get(width));
+        return select(new TopK(narrow(top.getInput(), has.clear(width)), narrowed), has, used);
+    }
+
     private static RelNode withWholeInputs(RelNode rel) {
         return rel.getInputs().isEmpty()
                 ? rel
@@ -102,7 +130,9 @@ final class ColumnPruning {
                 aggregate.getTraitSet(),
                 narrow(aggregate.getInput(), needed),
                 aggregate.getGroupSet().permute(places),
-                null,
+                aggregate.getGroupSets().stream()
+                        .map(set -> set.permute(places))
+                        .toList(),
                 calls);
     }
 

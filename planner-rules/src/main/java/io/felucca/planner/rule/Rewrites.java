@@ -30,18 +30,21 @@ public final class Rewrites {
                 new MergeFilters(),
                 new MergeProjects(),
                 new FilterBelowProject(),
+                new FilterBelowUnion(),
                 new FilterIntoJoin(deterministic),
                 new ConditionIntoInputs(deterministic),
                 new CalculateBelowWindow());
-        RelNode rel = run(answer, pushDown);
+        RelNode rel = run(answer, List.of(new SortToTopK(), new CastSetInputs(), new UnionToDistinct()));
+        rel = run(rel, pushDown);
         // Each reordering leaves conditions to be pushed down before the next can be judged.
         for (int joins = StreamProperties.find(rel, Join.class).size(); joins > 1; joins--) {
             rel = run(runOnce(rel, new AvoidCrossJoin()), pushDown);
         }
+        rel = run(rel, List.of(new LookupBelowUnion()));
         rel = run(rel, List.of(new JoinToLookup(joinsStreams), new BoundJoinByTime(), new CalculateBelowWindow()));
         rel = ColumnPruning.apply(run(rel, List.of(new ComputeJoinKeys())));
         rel = run(rel, List.of(new MergeProjects(), new CalculateBelowWindow()));
-        return run(rel, List.of(new TablesAsOfBoundary()));
+        return run(rel, List.of(new TablesAsOfBoundary(), new SetTablesAsOfBoundary()));
     }
 
     /** Prepares for {@link #ofAnswer} an answer that is reported whole at each boundary. */

@@ -21,8 +21,8 @@ import java.util.stream.IntStream;
  */
 public final class SortReports implements Operator {
 
-    /** The columns, their order, and how many rows of a report to keep. */
-    public record Spec(List<Type> types, List<SortKey> keys, Limit limit) implements OperatorSpec {
+    /** The columns, their order, and how many rows of a report to skip and then to keep. */
+    public record Spec(List<Type> types, List<SortKey> keys, Limit offset, Limit limit) implements OperatorSpec {
         @Override
         public Operator create(Bindings bindings) {
             return new SortReports(this, bindings);
@@ -30,10 +30,12 @@ public final class SortReports implements Operator {
     }
 
     private final List<SortKey> keys;
+    private final long offset;
     private final long limit;
     private final Batch out;
 
     private SortReports(Spec spec, Bindings bindings) {
+        offset = spec.offset().resolve(bindings);
         limit = spec.limit().resolve(bindings);
         keys = spec.keys();
         out = new Batch(spec.types(), 0);
@@ -51,11 +53,14 @@ public final class SortReports implements Operator {
                 .mapToInt(Integer::intValue)
                 .toArray();
         long[] steps = in.steps();
-        int[] kept = IntStream.range(0, order.length)
-                .filter(place -> place < limit || steps[(int) (place - limit)] != steps[place])
-                .map(place -> order[place])
-                .toArray();
-        Changes.select(out, in, kept, kept.length);
+        int kept = 0;
+        for (int place = 0, first = 0; place < order.length; place++) {
+            first = steps[place] == steps[first] ? first : place;
+            if (place - first >= offset && place - first - offset < limit) {
+                order[kept++] = order[place];
+            }
+        }
+        Changes.select(out, in, order, kept);
         return out;
     }
 

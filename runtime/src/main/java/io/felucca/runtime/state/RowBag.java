@@ -136,6 +136,11 @@ public final class RowBag {
         }
     }
 
+    /** Removes the row in a slot of a list. The bag must be first in, first out, so that no hash chain has the row. */
+    public void removeAt(int list, int slot) {
+        unlink(list, slot);
+    }
+
     private void unlink(int list, int slot) {
         int before = previous[slot];
         int after = nexts[slot];

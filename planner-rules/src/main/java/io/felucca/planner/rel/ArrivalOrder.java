@@ -1,0 +1,37 @@
+package io.felucca.planner.rel;
+
+import java.util.List;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexInputRef;
+
+/** Tells when rows arrive already sorted, so that what is said of one stays true when the next comes. */
+public final class ArrivalOrder {
+    private ArrivalOrder() {}
+
+    /** Whether a tree only gains rows, each of which sorts after those before it or ties with them. */
+    public static boolean follows(RelNode rel, List<RelFieldCollation> order) {
+        return StreamProperties.isInsertOnly(rel)
+                && order.stream()
+                        .allMatch(key -> !key.getDirection().isDescending() && isTime(rel, key.getFieldIndex()));
+    }
+
+    /** Whether a column is the time of the one stream whose rows a tree passes on as they are released. */
+    private static boolean isTime(RelNode tree, int column) {
+        RelNode rel = tree.stripped();
+        if (rel instanceof StreamScan scan) {
+            return column == scan.stream().timeColumn()
+                    || column == scan.getRowType().getFieldCount() - 1;
+        } else if (rel instanceof Project project) {
+            return project.getProjects().get(column) instanceof RexInputRef source
+                    && isTime(project.getInput(), source.getIndex());
+        }
+        boolean passes = rel instanceof Filter
+                || rel instanceof LookupJoin
+                || rel instanceof TopK
+                || (rel instanceof StreamWindow window && window.spec() instanceof WindowSpec.Unbounded);
+        return passes && column < rel.getInput(0).getRowType().getFieldCount() && isTime(rel.getInput(0), column);
+    }
+}

@@ -1,0 +1,88 @@
+package io.felucca.planner.rel;
+
+import io.felucca.planner.rel.StreamProperties.Retraction;
+import java.util.List;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.SingleRel;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+
+/** The first rows of each partition's order, kept current. Of rows that tie, the one that came first is first. */
+public final class TopK extends SingleRel implements StreamRel {
+    /**
+     * Which rows are kept: those whose rank is above {@code offset}, by at most {@code fetch}. Each of those is a literal
+     * or a parameter.
+     *
+     * @param rank ROW_NUMBER, RANK or DENSE_RANK
+     * @param numbered whether the rank follows the input's columns, as a BIGINT
+     */
+    public record Spec(
+            List<Integer> partition,
+            RelCollation order,
+            SqlKind rank,
+            @Nullable RexNode offset,
+            @Nullable RexNode fetch,
+            boolean numbered) {
+
+        /** What a sort's ORDER BY, OFFSET and LIMIT keep of each partition. */
+        public static Spec of(List<Integer> partition, Sort sort) {
+            return new Spec(partition, sort.getCollation(), SqlKind.ROW_NUMBER, sort.offset, sort.fetch, false);
+        }
+
+        /** Whether no later row of this input can change the rank of an earlier one. */
+        public boolean isSettled(RelNode input) {
+            return ArrivalOrder.follows(input, order.getFieldCollations());
+        }
+    }
+
+    private final Spec spec;
+
+    public TopK(RelNode input, Spec spec) {
+        super(input.getCluster(), input.getTraitSet(), input);
+        this.spec = spec;
+    }
+
+    public Spec spec() {
+        return spec;
+    }
+
+    @Override
+    protected RelDataType deriveRowType() {
+        RelDataTypeFactory.Builder row = getCluster()
+                .getTypeFactory()
+                .builder()
+                .addAll(getInput().getRowType().getFieldList());
+        return (spec.numbered() ? row.add(spec.rank().name(), SqlTypeName.BIGINT) : row)
+                .uniquify()
+                .build();
+    }
+
+    @Override
+    public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
+        return new TopK(sole(inputs), spec);
+    }
+
+    @Override
+    public RelWriter explainTerms(RelWriter writer) {
+        return super.explainTerms(writer)
+                .itemIf("partition", spec.partition(), !spec.partition().isEmpty())
+                .item("order", spec.order().getFieldCollations())
+                .item("rank", spec.rank())
+                .itemIf("offset", spec.offset(), spec.offset() != null)
+                .itemIf("fetch", spec.fetch(), spec.fetch() != null)
+                .itemIf("numbered", true, spec.numbered());
+    }
+
+    @Override
+    public Retraction retraction() {
+        return spec.isSettled(getInput()) ? Retraction.NEVER : Retraction.ANY_ORDER;
+    }
+}
