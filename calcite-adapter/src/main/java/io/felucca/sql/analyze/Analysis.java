@@ -38,6 +38,8 @@ final class Analysis {
     private final Sources sources;
     private final Spellings spellings;
     private final Preparation preparation;
+    private final Validator validator;
+    private final Converter converter;
 
     Analysis(Catalog catalog, Position start, ParameterTypes parameters) {
         this.parameters = parameters;
@@ -45,7 +47,11 @@ final class Analysis {
         this.functions = new Functions(catalog.functions(), parameters);
         this.sources = new Sources(new Analyzer(catalog));
         this.spellings = new Spellings(functions, parameters);
-        this.preparation = new Preparation(sources, spellings);
+        this.preparation = new Preparation(sources, spellings, this::convert);
+        CalciteCatalogReader reader =
+                new CalciteCatalogReader(sources.schema(), List.of(), Types.factory(), IGNORING_CASE);
+        this.validator = new Validator(functions, parameters, reader);
+        this.converter = new Converter(validator, reader);
     }
 
     AnalyzedQuery run(SqlNode query) {
@@ -58,33 +64,39 @@ final class Analysis {
         }
     }
 
-    private AnalyzedQuery analyze(SqlNode query) {
+    /** Converts the query, or a subquery that is read as a stream, once it has been prepared. */
+    private RelRoot convert(SqlNode query) {
         Growth.check(query);
-        CalciteCatalogReader catalog =
-                new CalciteCatalogReader(sources.schema(), List.of(), Types.factory(), IGNORING_CASE);
-        Validator validator = new Validator(functions, parameters, catalog);
-        Converter converter = new Converter(validator, catalog);
-        for (Sources.Pending window : sources.pending()) {
-            window.source().setWindow(PredicateWindows.spec(window, filter(window, validator, converter)));
+        for (Sources.Pending window : sources.takePending()) {
+            window.source().setWindow(PredicateWindows.spec(window, filter(window)));
         }
         SqlNode valid = validator.validate(query);
+        parameters.requireTyped(valid);
+        return converter.convertQuery(valid, false, true);
+    }
+
+    private AnalyzedQuery analyze(SqlNode query) {
+        RelRoot root = convert(query);
         List<Prepared.Parameter> typed = parameters.all();
-        RelRoot root = converter.convertQuery(valid, false, true);
         RelNode rel = root.project();
-        boolean continuous = readsStream(rel);
+        boolean continuous = readsStream(rel) || preparation.form() == Form.STREAM;
         checkForm(continuous);
         return new AnalyzedQuery(
                 rel,
                 preparation.form(),
                 fields(rel, root.validatedRowType.getFieldNames()),
                 typed,
-                sources.all().stream().map(Source::relation).distinct().toList(),
+                sources.all().stream()
+                        .filter(source -> !source.isSubquery())
+                        .map(Source::relation)
+                        .distinct()
+                        .toList(),
                 continuous,
                 preparation.landmarks(start));
     }
 
     /** A stream that only an unused item of WITH names is not read. */
-    private static boolean readsStream(RelNode rel) {
+    static boolean readsStream(RelNode rel) {
         return rel instanceof StreamScan
                 || rel.getInputs().stream().anyMatch(Analysis::readsStream)
                 || StreamProperties.expressions(rel).stream().anyMatch(Analysis::readsStream);
@@ -96,7 +108,7 @@ final class Analysis {
                 || (value instanceof RexCall call && call.getOperands().stream().anyMatch(Analysis::readsStream));
     }
 
-    private RelNode filter(Sources.Pending window, Validator validator, Converter converter) {
+    private RelNode filter(Sources.Pending window) {
         SqlNode query =
                 PredicateWindows.query(window, preparation.node(window.clause().predicate()));
         Growth.check(query);
@@ -116,10 +128,11 @@ final class Analysis {
 
     private void checkForm(boolean continuous) {
         Form form = preparation.form();
-        if (form == Form.STREAM && !continuous) {
-            throw start.error(SqlState.UNSUPPORTED, "SELECT STREAM with no live stream is not supported");
-        } else if (form != Form.PLAIN && !continuous) {
-            throw start.error(SqlState.BAD_SQL, form + " reports on a live stream, and this query reads none");
+        if (form != Form.PLAIN && !continuous) {
+            throw start.error(
+                    SqlState.BAD_SQL,
+                    form
+                            + " reports on a live stream, and this query reads none. For the changes to tables, write SELECT STREAM.");
         }
     }
 

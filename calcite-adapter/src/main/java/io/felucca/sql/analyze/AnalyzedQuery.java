@@ -4,6 +4,7 @@ import io.felucca.api.Field;
 import io.felucca.planner.rel.Form;
 import io.felucca.session.Prepared;
 import io.felucca.session.Relation;
+import io.felucca.sql.types.Types;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 
@@ -12,7 +13,7 @@ import org.apache.calcite.rel.RelNode;
  *
  * @param rel has exactly the columns of {@code fields}; a top-level ORDER BY is kept
  * @param relations everything that the query reads
- * @param continuous whether it reads a live stream
+ * @param continuous whether it reads a live stream, or says STREAM
  */
 public record AnalyzedQuery(
         RelNode rel,
@@ -21,4 +22,10 @@ public record AnalyzedQuery(
         List<Prepared.Parameter> parameters,
         List<Relation> relations,
         boolean continuous,
-        Landmarks landmarks) {}
+        Landmarks landmarks) {
+    /** A subquery of this one that is read as a stream, as a query of its own. */
+    public AnalyzedQuery part(RelNode subquery, Form itsForm) {
+        return new AnalyzedQuery(
+                subquery, itsForm, Types.fields(subquery.getRowType()), parameters, relations, true, landmarks);
+    }
+}

@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.jspecify.annotations.Nullable;
 
 /** The types of one query's parameters. They are kept by number, as validation copies nodes. The first one given holds. */
@@ -99,6 +100,19 @@ final class ParameterTypes {
             case ARRAY -> Type.arrayOf(widened(Objects.requireNonNull(type.element())));
             default -> type;
         };
+    }
+
+    /** Checks that validation has given a type to every parameter in a tree. */
+    void requireTyped(SqlNode valid) {
+        valid.accept(new SqlBasicVisitor<@Nullable Void>() {
+            @Override
+            public @Nullable Void visit(SqlDynamicParam parameter) {
+                if (isUntyped(parameter)) {
+                    throw untyped(parameter);
+                }
+                return null;
+            }
+        });
     }
 
     /** Every parameter, in order. */

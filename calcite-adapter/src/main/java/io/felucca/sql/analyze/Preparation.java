@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -35,13 +37,21 @@ import org.jspecify.annotations.Nullable;
  * is taken out, and each expression is respelt.
  */
 final class Preparation {
+    /** What a subquery with no alias is called. */
+    private static final String SUBQUERY = "subquery";
+
     private final Sources sources;
     private final Spellings spellings;
+    private final Function<SqlNode, RelRoot> converter;
 
     /** A tree can reach one node by several paths, as the subject of a CASE does. */
     private final IdentityHashMap<SqlNode, SqlNode> done = new IdentityHashMap<>();
 
     private final List<String> namedQueries = new ArrayList<>();
+
+    /** The items of WITH that are in scope and have been prepared. */
+    private final List<SqlWithItem> scope = new ArrayList<>();
+
     private final Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, Position> calls = new HashMap<>();
     private @Nullable SqlSelect outermost;
@@ -49,7 +59,12 @@ final class Preparation {
     private @Nullable Position orderBy;
     private Form form = Form.PLAIN;
 
-    Preparation(Sources sources, Spellings spellings) {
+    /** Whether a SELECT other than the outermost says STREAM. */
+    private boolean streamInside;
+
+    /** The converter is for the subqueries that are read as streams, whose columns the rest of the query needs. */
+    Preparation(Sources sources, Spellings spellings, Function<SqlNode, RelRoot> converter) {
+        this.converter = converter;
         this.sources = sources;
         this.spellings = spellings;
     }
@@ -61,7 +76,7 @@ final class Preparation {
     }
 
     Form form() {
-        return form;
+        return form == Form.PLAIN && streamInside ? Form.STREAM : form;
     }
 
     /** The aliases that the query declares. */
@@ -95,6 +110,9 @@ final class Preparation {
                 }
             }
             return list;
+        } else if (isInnerStream(node)) {
+            SqlNode star = SqlIdentifier.star(node.getParserPosition());
+            return Syntax.select(List.of(star), Syntax.as(subquery(node, null, SUBQUERY), SUBQUERY), null);
         } else if (node instanceof SqlSelect select) {
             takeForm(select);
             operands(select, SqlSelect.FROM_OPERAND);
@@ -163,7 +181,7 @@ final class Preparation {
             if (given == null) {
                 others.add(keyword);
             } else if (select != outermost) {
-                throw Syntax.unsupported(keyword, given + " in a subquery or set operation");
+                streamInside = true;
             } else if (form != Form.PLAIN) {
                 throw Syntax.invalid(keyword, "a query cannot be both " + form + " and " + given);
             } else {
@@ -181,10 +199,12 @@ final class Preparation {
                 namedQueries.add(item.name.getSimple());
             }
             item.query = node(item.query);
+            scope.add(item);
             namedQueries.add(item.name.getSimple());
             names.add(item.name.getSimple());
         }
         with.body = node(with.body);
+        scope.subList(scope.size() - with.withList.size(), scope.size()).clear();
         namedQueries.subList(outer, namedQueries.size()).clear();
         return with;
     }
@@ -250,7 +270,11 @@ final class Preparation {
             return aliased;
         }
         SqlIdentifier name = name(item);
-        if (name == null) {
+        if (name == null && item instanceof Windowed) {
+            String alias =
+                    SUBQUERY + (sources.all().isEmpty() ? "" : sources.all().size());
+            return Syntax.as(relation(item, alias), alias);
+        } else if (name == null) {
             String implied = impliedAlias(item);
             return implied == null ? derived(item) : Syntax.as(derived(item), implied);
         }
@@ -262,27 +286,52 @@ final class Preparation {
     private static @Nullable SqlIdentifier name(SqlNode item) {
         if (item instanceof SqlCall call
                 && (call instanceof Windowed || call.getOperator().equals(Modifications.WITH_ROW_ID))) {
-            return call.operand(0);
+            return name(call.operand(0));
         }
         return item instanceof SqlIdentifier name ? name : null;
     }
 
     private SqlNode relation(SqlNode item, String alias) {
         SqlIdentifier name = name(item);
-        if (name == null) {
-            return derived(item);
-        }
         Windowed windowed = item instanceof Windowed given ? given : null;
+        if (name == null) {
+            return windowed != null
+                    ? subquery(windowed.item(), windowed, alias)
+                    : isInnerStream(item) ? subquery(item, null, alias) : derived(item);
+        }
         if (name.isSimple() && namedQueries.stream().anyMatch(name.getSimple()::equalsIgnoreCase)) {
-            if (windowed != null) {
-                throw Syntax.unsupported(name, "a window on a subquery");
-            }
-            return name;
+            SqlNode star = SqlIdentifier.star(name.getParserPosition());
+            return windowed == null ? name : subquery(Syntax.select(List.of(star), name, null), windowed, alias);
         }
         if (windowed != null && windowed.clause() instanceof WindowClause.Predicate window) {
             PredicateWindows.check(window, Util.last(name.names), alias);
         }
         return sources.add(name, windowed, alias, windowed == null && item != name);
+    }
+
+    /** Whether this is a query with ISTREAM, DSTREAM or RSTREAM inside the one that is being prepared. */
+    private boolean isInnerStream(SqlNode node) {
+        return WindowedSubqueries.asksForRows(node)
+                && Syntax.outermostSelects(node).get(0) != outermost;
+    }
+
+    /** Prepares and converts a subquery that is read as a stream, and returns the name that stands for it. */
+    private SqlIdentifier subquery(SqlNode query, @Nullable Windowed windowed, String alias) {
+        SqlSelect outerSelect = outermost;
+        Form outerForm = form;
+        boolean outerStream = streamInside;
+        form = Form.PLAIN;
+        streamInside = false;
+        RelRoot root = converter.apply(WindowedSubqueries.within(scope, query(query)));
+        Source source = WindowedSubqueries.source(alias, root, form(), query, windowed, outerForm);
+        outermost = outerSelect;
+        form = outerForm;
+        streamInside = outerStream;
+        WindowClause clause = windowed == null ? null : windowed.clause();
+        if (clause instanceof WindowClause.Predicate window) {
+            PredicateWindows.check(window, alias, alias);
+        }
+        return sources.add(source, query, clause, alias);
     }
 
     private SqlNode derived(SqlNode item) {

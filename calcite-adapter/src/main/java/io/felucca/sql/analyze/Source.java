@@ -4,6 +4,7 @@ import io.felucca.api.Field;
 import io.felucca.api.Type;
 import io.felucca.planner.rel.StreamScan;
 import io.felucca.planner.rel.StreamWindow;
+import io.felucca.planner.rel.SubqueryScan;
 import io.felucca.planner.rel.WindowSpec;
 import io.felucca.session.Relation;
 import io.felucca.sql.types.Types;
@@ -20,7 +21,7 @@ import org.apache.calcite.schema.TranslatableTable;
 import org.apache.calcite.schema.impl.AbstractTable;
 import org.jspecify.annotations.Nullable;
 
-/** One mention of a stream or table in a FROM, which the validator sees as a table of its own. */
+/** One mention in a FROM of a stream, a table, or a subquery that is read as a stream, which the validator sees as a table of its own. */
 final class Source extends AbstractTable implements TranslatableTable {
     private static final String ROWTIME = "ROWTIME";
 
@@ -28,6 +29,9 @@ final class Source extends AbstractTable implements TranslatableTable {
     private final boolean live;
     private final List<Field> fields;
     private @Nullable WindowSpec window;
+
+    /** The rows of a subquery, with ROWTIME last; null for a stream or table. */
+    private @Nullable RelNode rows;
 
     Source(Relation relation, boolean history, boolean rowId) {
         boolean stream = relation.kind() == Relation.Kind.STREAM;
@@ -42,6 +46,18 @@ final class Source extends AbstractTable implements TranslatableTable {
         if (rowId) {
             fields.add(new Field(Modifications.ROW_ID, Type.BIGINT, false));
         }
+    }
+
+    /** A subquery that is read as a stream. With {@code inline}, its rows come from the outer query's own operators. */
+    Source(Relation relation, SubqueryScan.Query query, boolean inline) {
+        this(relation, false, false);
+        rows = inline
+                ? WindowedSubqueries.withRowtime(query.rel())
+                : new SubqueryScan(query.rel().getCluster(), relation, Types.toCalcite(fields), query);
+    }
+
+    boolean isSubquery() {
+        return rows != null;
     }
 
     Relation relation() {
@@ -68,7 +84,7 @@ final class Source extends AbstractTable implements TranslatableTable {
             RelOptTable scanned = new Scanned(table.getRelOptSchema(), relation, table.getRowType());
             return LogicalTableScan.create(context.getCluster(), scanned, List.of());
         }
-        RelNode scan = new StreamScan(context.getCluster(), relation, table.getRowType());
+        RelNode scan = rows != null ? rows : new StreamScan(context.getCluster(), relation, table.getRowType());
         return window == null ? scan : new StreamWindow(scan, window);
     }
 

@@ -10,6 +10,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +42,11 @@ final class Sources {
             throw windowed.clausePosition()
                     .error(SqlState.BAD_SQL, relation.displayName() + " is a table, and only a stream has " + what);
         }
-        Source source = new Source(relation, clause instanceof WindowClause.History, rowId);
+        return add(new Source(relation, clause instanceof WindowClause.History, rowId), written, clause, alias);
+    }
+
+    /** Returns the name by which the validator is to know a source, which stands where {@code written} does. */
+    SqlIdentifier add(Source source, SqlNode written, @Nullable WindowClause clause, String alias) {
         SqlIdentifier name = new SqlIdentifier("$source" + sources.size(), written.getParserPosition());
         schema.add(name.getSimple(), source);
         sources.add(source);
@@ -62,7 +67,10 @@ final class Sources {
         return sources;
     }
 
-    List<Pending> pending() {
-        return pending;
+    /** The windows that have been added since the last call. */
+    List<Pending> takePending() {
+        List<Pending> taken = List.copyOf(pending);
+        pending.clear();
+        return taken;
     }
 }

@@ -27,17 +27,34 @@ import org.jspecify.annotations.Nullable;
 /** A runtime plan as it is being put together: its nodes, its inputs and its generated code. */
 final class Compilation {
     private final List<Plan.Node> nodes = new ArrayList<>();
-    private final List<Relation> streams = new ArrayList<>();
-    private final List<Relation> tables = new ArrayList<>();
-    private final StringJoiner code = new StringJoiner("\n").setEmptyValue("// This plan needs no generated code.");
+    private final List<PlannedSubquery.Result> subqueries = new ArrayList<>();
+    private final List<Plan.Subquery> subplans = new ArrayList<>();
 
-    private final Set<Integer> needMirrors = new HashSet<>();
+    // A query and its subqueries share these.
+    private final List<Relation> streams;
+    private final List<Relation> tables;
+    private final StringJoiner code;
+    private final Set<Integer> needMirrors;
 
     /** Set while the tables of a lookup are compiled. */
     private @Nullable Lookup lookup;
 
     /** The stream that looks tables up, the node of its rows, and the key by which it could read them from a store. */
     private record Lookup(int stream, int rows, TableProbe.@Nullable Key key) {}
+
+    Compilation() {
+        streams = new ArrayList<>();
+        tables = new ArrayList<>();
+        code = new StringJoiner("\n").setEmptyValue("// This plan needs no generated code.");
+        needMirrors = new HashSet<>();
+    }
+
+    private Compilation(Compilation outer) {
+        streams = outer.streams;
+        tables = outer.tables;
+        code = outer.code;
+        needMirrors = outer.needMirrors;
+    }
 
     static List<Type> types(RelNode rel) {
         return Field.types(Types.fields(rel.getRowType()));
@@ -51,7 +68,7 @@ final class Compilation {
     /** Compiles a lookup's tables, whose commits must keep their place among the rows that the node {@code rows} gives. */
     int compileLookedUp(Join join, int rows, TableProbe.@Nullable Key key) {
         lookup = new Lookup(
-                number(streams, StreamProperties.find(join.getLeft(), StreamScan.class).get(0).stream()), rows, key);
+                number(StreamProperties.find(join.getLeft(), StreamScan.class).get(0)), rows, key);
         int node = compile(join.getRight());
         lookup = null;
         return node;
@@ -61,8 +78,8 @@ final class Compilation {
         return add(new Plan.Operation(spec, List.of(inputs)));
     }
 
-    int addStream(Relation stream, List<Integer> columns, List<Type> types) {
-        return add(new Plan.StreamInput(number(streams, stream), columns, types));
+    int addStream(StreamScan stream, List<Integer> columns, List<Type> types) {
+        return add(new Plan.StreamInput(number(stream), columns, types));
     }
 
     int addTable(Relation table, List<Integer> columns, List<Type> types) {
@@ -81,6 +98,21 @@ final class Compilation {
         return nodes.size() - 1;
     }
 
+    /** The number of a stream, or of a subquery, which is compiled when it is first met. */
+    private int number(StreamScan scan) {
+        if (!(scan instanceof PlannedSubquery subquery)) {
+            return number(streams, scan.stream());
+        }
+        PlannedSubquery.Result result = subquery.result();
+        if (!subqueries.contains(result)) {
+            Compilation inner = new Compilation(this);
+            inner.compile(result.rel());
+            subqueries.add(result);
+            subplans.add(new Plan.Subquery(inner.plan(result.limit()), result.stamp()));
+        }
+        return Plan.Subquery.number(subqueries.indexOf(result));
+    }
+
     private static int number(List<Relation> known, Relation relation) {
         if (!known.contains(relation)) {
             known.add(relation);
@@ -95,7 +127,7 @@ final class Compilation {
     }
 
     Plan plan(Limit limit) {
-        return new Plan(List.copyOf(nodes), streams.size(), limit);
+        return new Plan(List.copyOf(nodes), streams.size(), limit, List.copyOf(subplans));
     }
 
     List<Relation> streams() {

@@ -2,9 +2,11 @@ package io.felucca.sql.continuous;
 
 import io.felucca.api.Field;
 import io.felucca.runtime.flow.Plan;
+import io.felucca.runtime.flow.Stamp;
 import io.felucca.session.Relation;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A planned continuous query, which can be run many times.
@@ -14,6 +16,7 @@ import java.util.Set;
  *     A history's rows have ROWTIME as one more column.
  * @param probeable the numbers of the tables that a run may read from their stores, rather than mirror
  * @param fields the result's columns, without {@code _op} and {@code _time}
+ * @param stamp which times the rows take when they are read as a stream; null if the result takes rows back
  * @param explanation what EXPLAIN prints
  * @param code what EXPLAIN CODE prints
  */
@@ -25,5 +28,6 @@ public record ContinuousPlan(
         List<Field> fields,
         boolean keyed,
         List<Integer> keyColumns,
+        @Nullable Stamp stamp,
         String explanation,
         String code) {}

@@ -1,19 +1,24 @@
 package io.felucca.sql.continuous;
 
+import io.felucca.api.SqlState;
 import io.felucca.planner.function.ClockFunctions;
 import io.felucca.planner.rel.Form;
 import io.felucca.planner.rel.LookupJoin;
 import io.felucca.planner.rel.Net;
 import io.felucca.planner.rel.Report;
 import io.felucca.planner.rel.StreamProperties;
+import io.felucca.planner.rel.SubqueryScan;
 import io.felucca.planner.rule.Rewrites;
+import io.felucca.runtime.flow.Stamp;
 import io.felucca.runtime.report.Limit;
 import io.felucca.sql.analyze.AnalyzedQuery;
 import io.felucca.sql.codegen.Expressions;
+import io.felucca.sql.parse.Position;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
+import org.jspecify.annotations.Nullable;
 
 /** Plans a continuous query: decides how its answer is reported, runs the rules, and compiles the outcome. */
 public final class ContinuousPlanner {
@@ -37,7 +42,49 @@ public final class ContinuousPlanner {
         return new ContinuousPlanner(query).plan(retract);
     }
 
+    /**
+     * A query that the rules have been through.
+     *
+     * @param keys empty unless the result is keyed
+     * @param stamp null if the result takes rows back
+     */
+    private record Rewritten(
+            RelNode result,
+            Optional<List<Integer>> keys,
+            @Nullable Stamp stamp) {}
+
     private ContinuousPlan plan(boolean retract) {
+        Rewritten rewritten = rewrite(retract);
+        Compilation compilation = new Compilation();
+        compilation.compile(rewritten.result());
+        Limit limit = order.limit();
+        return new ContinuousPlan(
+                compilation.plan(limit),
+                compilation.streams(),
+                compilation.tables(),
+                compilation.probeable(),
+                query.fields(),
+                rewritten.keys().isPresent(),
+                rewritten.keys().orElse(List.of()),
+                rewritten.stamp(),
+                Explanation.of(rewritten.result(), limit),
+                compilation.code());
+    }
+
+    private PlannedSubquery.Result planSubquery(SubqueryScan.Query subquery) {
+        ContinuousPlanner planner = new ContinuousPlanner(query.part(subquery.rel(), subquery.form()));
+        Rewritten rewritten = planner.rewrite(true);
+        if (rewritten.stamp() == null) {
+            throw new Position(subquery.line(), subquery.column())
+                    .error(
+                            SqlState.BAD_SQL,
+                            "a window needs rows that only arrive, and this subquery or view takes rows back. Write"
+                                    + " SELECT ISTREAM(...) in it for the rows that enter, or give its own windows a SLIDE.");
+        }
+        return new PlannedSubquery.Result(rewritten.result(), planner.order.limit(), rewritten.stamp());
+    }
+
+    private Rewritten rewrite(boolean retract) {
         RelNode rows = order.rows();
         refusals.checkAsWritten(rows);
         Form form = query.form();
@@ -52,22 +99,12 @@ public final class ContinuousPlanner {
         RelNode result = Rewrites.ofResult(
                 reports ? new Report(changes, Report.Kind.AT_BOUNDARIES) : report(changes, keys, retract));
         refusals.checkBounds(result);
-        result = order.finish(result, reports);
-
-        Compilation compilation = new Compilation();
-        compilation.compile(result);
-        Limit limit = order.limit();
-        boolean keyed = keys.isPresent() && !reports && (form == Form.PLAIN || form == Form.STREAM);
-        return new ContinuousPlan(
-                compilation.plan(limit),
-                compilation.streams(),
-                compilation.tables(),
-                compilation.probeable(),
-                query.fields(),
-                keyed,
-                keyed ? keys.orElseThrow() : List.of(),
-                Explanation.of(result, limit),
-                compilation.code());
+        result = PlannedSubquery.planAll(order.finish(result, reports), this::planSubquery);
+        boolean keyed = !reports && (form == Form.PLAIN || form == Form.STREAM);
+        return new Rewritten(
+                result,
+                keyed ? keys : Optional.empty(),
+                StreamProperties.isInsertOnly(result) ? Stamps.of(rows) : null);
     }
 
     /** Rows that show their report's bound are in no other report, so ISTREAM gives them all. */

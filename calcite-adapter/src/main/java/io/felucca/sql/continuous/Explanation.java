@@ -31,7 +31,7 @@ final class Explanation {
         List<String> in = new ArrayList<>();
         rel.getInputs().forEach(input -> in.addAll(write(input, depth + 1, lines)));
         Lowering.Line line = Objects.requireNonNull(Lowerings.of(rel)).explain(rel, in);
-        lines.add(place, "  ".repeat(depth) + line.text());
+        lines.add(place, line.text().indent(2 * depth).stripTrailing());
         return line.columns();
     }
 

@@ -2,6 +2,7 @@ package io.felucca.sql.continuous;
 
 import io.felucca.api.Type;
 import io.felucca.planner.rel.StreamScan;
+import io.felucca.runtime.flow.Stamp;
 import io.felucca.session.Relation;
 import java.util.List;
 import java.util.Objects;
@@ -15,7 +16,7 @@ abstract class ScanLowering<R extends RelNode> implements Lowering<R> {
     static int compile(RelNode scan, List<Integer> columns, Compilation compilation) {
         List<Type> types = columns.stream().map(Compilation.types(scan)::get).toList();
         return scan instanceof StreamScan stream
-                ? compilation.addStream(stream.stream(), columns, types)
+                ? compilation.addStream(stream, columns, types)
                 : compilation.addTable(relation((TableScan) scan), columns, types);
     }
 
@@ -43,6 +44,15 @@ abstract class ScanLowering<R extends RelNode> implements Lowering<R> {
 
         @Override
         public Line explain(StreamScan scan, List<String> in) {
+            if (scan instanceof PlannedSubquery subquery) {
+                PlannedSubquery.Result result = subquery.result();
+                String stamp = result.stamp() == Stamp.AT_CHANGE ? "" : ", stamped 1 MILLISECOND before its reports";
+                String plan =
+                        Explanation.of(result.rel(), result.limit()).indent(2).stripTrailing();
+                return new Line(
+                        "Subquery as a stream" + stamp + "\n" + plan,
+                        scan.getRowType().getFieldNames());
+            }
             return new Line("Stream " + scan.stream().name(), scan.getRowType().getFieldNames());
         }
     }

@@ -157,10 +157,12 @@ final class QueryGrammar extends Grammar {
         if (from instanceof Windowed) {
             throw position.error(SqlState.BAD_SQL, "a stream can have only one window");
         }
-        if (!(from instanceof SqlIdentifier name)) {
-            throw tokens.unsupported("a window on a subquery");
+        if (!(from instanceof SqlIdentifier) && !from.isA(SqlKind.QUERY)) {
+            throw position.error(
+                    SqlState.BAD_SQL,
+                    "a window follows a stream's name or a subquery. Put this item in one, as in (SELECT * FROM ...) [ROWS 10].");
         }
-        return new Windowed(name, windows.read(), position);
+        return new Windowed(from, windows.read(), position);
     }
 
     @Override

@@ -2,7 +2,6 @@ package io.felucca.sql.parse;
 
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
@@ -13,19 +12,20 @@ import org.apache.calcite.sql.SqlWriter;
 public final class Windowed extends SqlCall {
     private static final SqlOperator OPERATOR = new SqlSpecialOperator("WINDOWED", SqlKind.OTHER);
 
-    private final SqlIdentifier name;
+    private final SqlNode item;
     private final WindowClause clause;
     private final Position clausePosition;
 
-    Windowed(SqlIdentifier name, WindowClause clause, Position clausePosition) {
-        super(name.getParserPosition());
-        this.name = name;
+    Windowed(SqlNode item, WindowClause clause, Position clausePosition) {
+        super(item.getParserPosition());
+        this.item = item;
         this.clause = clause;
         this.clausePosition = clausePosition;
     }
 
-    public SqlIdentifier name() {
-        return name;
+    /** A name, or a subquery. */
+    public SqlNode item() {
+        return item;
     }
 
     public WindowClause clause() {
@@ -43,11 +43,11 @@ public final class Windowed extends SqlCall {
 
     @Override
     public List<SqlNode> getOperandList() {
-        return List.of(name);
+        return List.of(item);
     }
 
     @Override
     public void unparse(SqlWriter writer, int leftPrecedence, int rightPrecedence) {
-        name.unparse(writer, leftPrecedence, rightPrecedence);
+        item.unparse(writer, leftPrecedence, rightPrecedence);
     }
 }

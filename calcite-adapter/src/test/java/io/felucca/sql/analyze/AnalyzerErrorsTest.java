@@ -55,11 +55,8 @@ class AnalyzerErrorsTest {
             SELECT RANK() OVER (ORDER BY photo) FROM wanted    | 42000 | 30 | IMAGE have no order
             SELECT photo < photo FROM wanted                   | 42000 | 8  | IMAGE < IMAGE
             SELECT CAST(photo AS TEXT) FROM wanted             | 42000 | 8  | cannot cast IMAGE to VARCHAR
-            SELECT STREAM * FROM items                         | 0A000 | 1  | SELECT STREAM
-            SELECT * FROM (SELECT ISTREAM(*) FROM trades)      | 0A000 | 23 | ISTREAM in a subquery
             SELECT * FROM trades WINDOW (ROWTIME > NOW())      | 0A000 | 40 | clock
             SELECT * FROM trades WINDOW (EXISTS (SELECT 1))    | 0A000 | 37 | subquery
-            WITH w AS (SELECT 1) SELECT * FROM w [NOW]         | 0A000 | 36 | window on a subquery
             SELECT CONTEXT('a')                                | 0A000 | 8  | CONTEXT
             SELECT FFT(price) FROM trades                      | 0A000 | 8  | FFT
             SELECT * FROM TABLE(VIOLATIONS('d'))               | 0A000 | 15 | VIOLATIONS

@@ -101,7 +101,6 @@ class ParserErrorsTest {
                 "SELECT * FROM s [RANGE 1 DAY SLIDE 1 DAY ZONE 'Europe/Oslo']",
                 "SELECT * FROM s WINDOW (a > 1) KEY (k) FOR 5 SECONDS",
                 "SELECT * FROM s x TRIGGER WINDOW BY other",
-                "SELECT * FROM (SELECT * FROM s) x [ROWS 5]",
             })
     void refusesWhatIsNotSupported(String sql) {
         FeluccaException failure = failure(sql);

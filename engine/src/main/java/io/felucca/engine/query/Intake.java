@@ -75,7 +75,7 @@ final class Intake implements Subscription.Subscriber {
 
     /** Whether more events can come. The caller is in the sequence. */
     boolean isListening() {
-        return !detached && endedStreams < streams.size();
+        return !detached && (streams.isEmpty() || endedStreams < streams.size());
     }
 
     boolean reads(Mirror mirror) {

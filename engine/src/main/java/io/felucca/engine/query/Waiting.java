@@ -15,6 +15,9 @@ final class Waiting {
     private Waiting() {}
 
     static String describe(Dataflow flow, List<Stream> streams, Inputs inputs) {
+        if (streams.isEmpty()) {
+            return "a change to its tables";
+        }
         int slowest = flow.heldBackBy();
         if (slowest < 0) {
             String names = streams.stream().map(s -> s.definition().name()).collect(Collectors.joining(" or "));

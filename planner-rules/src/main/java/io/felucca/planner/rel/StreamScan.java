@@ -12,7 +12,7 @@ import org.apache.calcite.rel.type.RelDataType;
  * The rows that a stream releases from now on: its declared columns, then ROWTIME. Everything else that a query reads,
  * a stream's history included, is a {@code TableScan} whose table unwraps to a {@link Relation}.
  */
-public final class StreamScan extends AbstractRelNode implements StreamRel {
+public class StreamScan extends AbstractRelNode implements StreamRel {
     private final Relation stream;
 
     public StreamScan(RelOptCluster cluster, Relation stream, RelDataType rowType) {

@@ -41,7 +41,13 @@ public final class Dataflow {
     }
 
     private record Saved(
-            long clock, long events, long remaining, List<Lane.Saved> lanes, List<List<Batch>> operators) {}
+            long clock,
+            long events,
+            long remaining,
+            boolean ended,
+            List<Lane.Saved> lanes,
+            List<List<Batch>> operators,
+            List<NestedFlow.Saved> subqueries) {}
 
     // A round takes as many rows as keep its batches in the cache and its duration short.
     private static final int MOST_ROWS = 1024;
@@ -52,11 +58,13 @@ public final class Dataflow {
     private final Timeline timeline;
     private final Merge merge;
     private final Graph graph;
+    private final Subqueries subqueries;
 
     private @Nullable List<Batch> initialTables;
     private Event.@Nullable Committed commit;
     private long events;
     private long remaining;
+    private long lastChange = Batch.NO_TIME;
     private int budget = 8;
     private boolean ended;
 
@@ -67,9 +75,17 @@ public final class Dataflow {
      */
     public Dataflow(Plan plan, Bindings bindings, boolean skipErrors, long maxStateBytes, Listener listener) {
         this.listener = listener;
-        this.merge = new Merge(plan.streams());
+        this.merge = new Merge(plan);
         this.timeline = new Timeline(merge, skipErrors, maxStateBytes, listener);
         this.graph = new Graph(plan, bindings, merge);
+        this.subqueries = new Subqueries(plan, index -> {
+            Plan.Subquery subquery = plan.subqueries().get(index);
+            return new NestedFlow(
+                    subquery.stamp(),
+                    merge.lane(Plan.Subquery.number(index)),
+                    listener,
+                    inner -> new Dataflow(subquery.plan(), bindings, skipErrors, maxStateBytes, inner));
+        });
         this.remaining = plan.limit().resolve(bindings);
         this.ended = remaining == 0;
     }
@@ -77,26 +93,36 @@ public final class Dataflow {
     /** Gives each stream's watermark and each table's rows at the query's place in the database's order. */
     public void start(long[] watermarks, List<Batch> tableRows) {
         for (int stream = 0; stream < watermarks.length; stream++) {
-            merge.lane(stream).watermark = watermarks[stream];
+            if (merge.reads(stream)) {
+                merge.lane(stream).watermark = watermarks[stream];
+            }
         }
+        subqueries.start(watermarks, tableRows);
         initialTables = tableRows;
     }
 
     public void accept(Event event) {
+        if (!subqueries.divides(event)) {
+            distribute(event);
+        }
+    }
+
+    private void distribute(Event event) {
         events++;
-        if (event instanceof Event.Released released) {
+        subqueries.accept(event, events);
+        if (event instanceof Event.Released released && merge.reads(released.stream())) {
             Lane lane = merge.lane(released.stream());
             lane.add(released.rows(), events);
             lane.watermark = Math.max(lane.watermark, released.watermark());
             lane.idle = false;
-        } else if (event instanceof Event.Idle idle) {
+        } else if (event instanceof Event.Idle idle && merge.reads(idle.stream())) {
             merge.lane(idle.stream()).idle = true;
-        } else if (event instanceof Event.Ended end) {
+        } else if (event instanceof Event.Ended end && merge.reads(end.stream())) {
             merge.lane(end.stream()).ended = true;
         } else if (event instanceof Event.Committed committed) {
             commit = graph.reads(committed, Plan.TableInput.AT_ONCE) ? committed : null;
             for (int stream = 0; stream < merge.size(); stream++) {
-                if (graph.reads(committed, stream)) {
+                if (graph.reads(committed, merge.numberOf(stream))) {
                     merge.lane(stream).add(committed, events);
                 }
             }
@@ -114,7 +140,7 @@ public final class Dataflow {
         }
         if (!prepareRound()) {
             timeline.checkSpace(stateBytes());
-            return false;
+            return advanceSubqueries();
         }
         boolean timed = timeline.rowCount() == budget || timeline.rowCount() > 8;
         long startNanos = timed ? System.nanoTime() : 0;
@@ -131,6 +157,23 @@ public final class Dataflow {
         return true;
     }
 
+    /** Gives the lanes more rows, if the present event has any left to give. */
+    private boolean advanceSubqueries() {
+        if (subqueries.advance()) {
+            return true;
+        }
+        FeluccaException failure = subqueries.failure();
+        if (failure != null) {
+            ended = true;
+            throw failure;
+        }
+        Event piece = subqueries.nextPiece();
+        if (piece != null) {
+            distribute(piece);
+        }
+        return piece != null;
+    }
+
     /** Decides what the next round is, and readies its input. */
     private boolean prepareRound() {
         long target = merge.target();
@@ -144,7 +187,7 @@ public final class Dataflow {
             commit = null;
         } else if (merge.atCommit() >= 0) {
             int stream = merge.atCommit();
-            prepareCommit(merge.lane(stream).takeCommit(), stream);
+            prepareCommit(merge.lane(stream).takeCommit(), merge.numberOf(stream));
         } else if (merge.nextTime() <= target || timeline.clock() < target) {
             long from = Math.min(merge.nextTime(), target);
             begin(Phase.RUNNING, budget);
@@ -185,13 +228,33 @@ public final class Dataflow {
         count = (int) Math.min(count, remaining);
         if (count > 0) {
             remaining -= count;
+            lastChange = changes.times()[count - 1];
             listener.changes(changes.copyOfChanges(count));
         }
     }
 
     /** The earliest time at which the clock alone would change the result, or {@code Long.MAX_VALUE}. */
     public long nextDue() {
-        return Math.min(graph.nextDue(), merge.nextTime());
+        return subqueries.nextDue(Math.min(graph.nextDue(), merge.nextTime()));
+    }
+
+    /** The time at which the next round would start. */
+    long nextTime() {
+        return Math.min(merge.nextTime(), merge.target());
+    }
+
+    /** The clock; or, after a LIMIT or a failure, the time at which that cut the result short. */
+    long reportedUpTo() {
+        if (remaining > 0 && timeline.failure() == null) {
+            return timeline.clock();
+        }
+        long time = lastChange;
+        for (int row = 0;
+                remaining > 0 && row < timeline.rowCount() && timeline.rowStep(row) <= timeline.failedStep();
+                row++) {
+            time = Math.max(time, timeline.rowTime(row));
+        }
+        return time;
     }
 
     /** The clock, or {@link Batch#NO_TIME}. */
@@ -206,17 +269,21 @@ public final class Dataflow {
 
     /** About how much heap the operators and the held rows take. */
     public long stateBytes() {
-        return graph.stateBytes() + merge.heldBytes();
+        return graph.stateBytes() + merge.heldBytes() + subqueries.stateBytes();
     }
 
     /** How many released rows wait for another stream's watermark. */
     public long heldRows() {
-        return merge.heldRows();
+        return merge.heldRows() + subqueries.heldRows();
     }
 
     /** The stream whose watermark the clock waits for, or -1. */
     public int heldBackBy() {
-        return merge.heldBackBy();
+        int lane = merge.heldBackBy();
+        int stream = lane < 0 ? lane : merge.numberOf(lane);
+        return stream == lane
+                ? stream
+                : subqueries.flow(Plan.Subquery.number(stream)).heldBackBy();
     }
 
     /** Copies the state, when {@link #advance} has returned false. */
@@ -224,7 +291,8 @@ public final class Dataflow {
         List<Lane.Saved> lanes = IntStream.range(0, merge.size())
                 .mapToObj(i -> merge.lane(i).save())
                 .toList();
-        return new Snapshot(new Saved(timeline.clock(), events, remaining, lanes, graph.save()));
+        return new Snapshot(
+                new Saved(timeline.clock(), events, remaining, ended, lanes, graph.save(), subqueries.save()));
     }
 
     /** Goes on from a snapshot, in place of {@link #start}. */
@@ -233,10 +301,11 @@ public final class Dataflow {
         timeline.moveTo(saved.clock());
         events = saved.events();
         remaining = saved.remaining();
-        ended = remaining == 0;
+        ended = saved.ended();
         for (int stream = 0; stream < merge.size(); stream++) {
             merge.lane(stream).restore(saved.lanes().get(stream));
         }
         graph.restore(saved.operators(), saved.clock());
+        subqueries.restore(saved.subqueries());
     }
 }

@@ -2,26 +2,46 @@ package io.felucca.runtime.flow;
 
 import io.felucca.api.Batch;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Merges a query's streams by time, as far as their watermarks allow. */
+/** Merges a query's streams by time, as far as their watermarks allow. Its subqueries' lanes follow its streams'. */
 final class Merge {
-    /** A row as a message shows it, and its stream's number. */
+    /** A row as a message shows it, and its stream's number, or -1 if a subquery made it. */
     record Taken(int stream, String text) {}
 
     private final Lane[] lanes;
 
-    Merge(int streams) {
-        lanes = new Lane[streams];
+    private final int streams;
+    private final BitSet read;
+
+    Merge(Plan plan) {
+        streams = plan.streams();
+        read = plan.streamsReadDirectly();
+        lanes = new Lane[streams + plan.subqueries().size()];
         Arrays.setAll(lanes, stream -> new Lane());
+        // A stream that only other flows of the query read holds nothing back here.
+        IntStream.range(0, streams).forEach(stream -> lanes[stream].ended = !read.get(stream));
+    }
+
+    /** Whether a stream's rows come straight into this flow. */
+    boolean reads(int stream) {
+        return read.get(stream);
+    }
+
+    /** The number by which a plan names the lane at an index. */
+    int numberOf(int lane) {
+        return lane < streams ? lane : Plan.Subquery.number(lane - streams);
     }
 
     int size() {
         return lanes.length;
     }
 
+    /** The lane at an index, or that of a {@link Plan.Subquery#number}. */
     Lane lane(int stream) {
-        return lanes[stream];
+        return lanes[stream >= 0 ? stream : streams + Plan.Subquery.number(stream)];
     }
 
     /** The stream with the least watermark of those that hold the clock back, or -1 if none does. */
@@ -48,13 +68,14 @@ final class Merge {
         return greatest;
     }
 
+    /** Whether the input has ended. That of a query on tables alone never does. */
     boolean hasEnded() {
         for (Lane lane : lanes) {
             if (!lane.ended) {
                 return false;
             }
         }
-        return true;
+        return lanes.length > 0;
     }
 
     /** A stream whose next entry is a commit, or -1. */
@@ -118,7 +139,7 @@ final class Merge {
         for (int stream = 0; stream < lanes.length; stream++) {
             String text = lanes[stream].describeRowAt(step);
             if (text != null) {
-                return new Taken(stream, text);
+                return new Taken(stream < streams ? stream : -1, text);
             }
         }
         throw new IllegalArgumentException("step " + step + " took no row");

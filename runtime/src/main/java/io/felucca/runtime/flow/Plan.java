@@ -4,22 +4,54 @@ import io.felucca.api.Type;
 import io.felucca.runtime.operator.OperatorSpec;
 import io.felucca.runtime.report.Limit;
 import java.io.Serializable;
+import java.util.BitSet;
 import java.util.List;
 
 /**
  * A continuous query, ready to run: plain data.
  *
  * @param nodes each after its inputs; the last gives the result
- * @param streams how many streams the query reads
+ * @param streams every stream that it reads, directly or in a subquery, has a number below this
  * @param limit after how many rows the result ends
+ * @param subqueries those that it reads as streams. They number streams and tables as it does.
  */
-public record Plan(List<Node> nodes, int streams, Limit limit) implements Serializable {
+public record Plan(List<Node> nodes, int streams, Limit limit, List<Subquery> subqueries) implements Serializable {
+    public Plan(List<Node> nodes, int streams, Limit limit) {
+        this(nodes, streams, limit, List.of());
+    }
+
+    /** An insert-only query that runs in a dataflow of its own. */
+    public record Subquery(Plan plan, Stamp stamp) implements Serializable {
+        /** The number by which nodes name a subquery's rows as their stream. It is negative, and its own inverse. */
+        public static int number(int index) {
+            return -2 - index;
+        }
+    }
+
+    /** The numbers of the streams that this plan or any of its subqueries reads. */
+    public BitSet streamsRead() {
+        BitSet read = streamsReadDirectly();
+        subqueries.forEach(subquery -> read.or(subquery.plan().streamsRead()));
+        return read;
+    }
+
+    BitSet streamsReadDirectly() {
+        BitSet read = new BitSet();
+        for (Node node : nodes) {
+            if (node instanceof StreamInput input && input.stream() >= 0) {
+                read.set(input.stream());
+            }
+        }
+        return read;
+    }
+
     /** A source of changes. */
     public sealed interface Node extends Serializable {}
 
     /**
      * Some columns of a stream's rows.
      *
+     * @param stream a stream's number, or a {@link Subquery#number}
      * @param columns a number one past the declared columns is ROWTIME
      */
     public record StreamInput(int stream, List<Integer> columns, List<Type> types) implements Node {}
