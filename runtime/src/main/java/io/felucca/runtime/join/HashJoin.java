@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Joins two changing inputs. In each step it applies both sides' deletes before either's inserts, and settles padded
- * rows last, so that no row enters only to leave again.
+ * rows last, so that no row enters only to leave again. A side with a {@link Horizon} forgets its old rows, and retracts
+ * nothing for them.
  *
  * <pre>
  * left    +a               -a +b
@@ -42,6 +43,8 @@ public final class HashJoin implements Operator {
     private final KeyTable keys;
     private final JoinSide left;
     private final JoinSide right;
+    private final PairTest test;
+    private final Ints candidates = new Ints();
     private final Pairs pairs;
     private final boolean emitsDeletes;
     private long time;
@@ -51,12 +54,14 @@ public final class HashJoin implements Operator {
         keys = new KeyTable(spec.left().keyTypes());
         left = new JoinSide(spec.left(), spec.right().preserved());
         right = new JoinSide(spec.right(), spec.left().preserved());
-        pairs = new Pairs(spec.left(), spec.right(), spec.condition(), bindings);
+        pairs = new Pairs(spec.left(), spec.right());
+        test = new PairTest(spec.condition(), bindings);
         emitsDeletes = spec.emitsDeletes();
     }
 
     @Override
     public Batch process(Round round, Batch[] inputs) {
+        sweep(round, true);
         left.begin(inputs[0], keys);
         right.begin(inputs[1], keys);
         while ((step = Math.min(left.nextStep(), right.nextStep())) != Long.MAX_VALUE) {
@@ -70,10 +75,20 @@ public final class HashJoin implements Operator {
             settlePadding(round, right);
         }
         Batch out = pairs.finish(left.rows.rows(), right.rows.rows());
+        sweep(round, false);
         left.rows.reclaim();
         right.rows.reclaim();
         keys.sweep(id -> left.rows.first(id) == RowBag.NONE && right.rows.first(id) == RowBag.NONE);
         return out;
+    }
+
+    private void sweep(Round round, boolean before) {
+        if (left.sweeper != null) {
+            left.sweeper.sweep(round, before);
+        }
+        if (right.sweeper != null) {
+            right.sweeper.sweep(round, before);
+        }
     }
 
     private void enterStep(JoinSide side) {
@@ -89,11 +104,11 @@ public final class HashJoin implements Operator {
             if (side.changes.ops()[row] != Op.DELETE) {
                 continue;
             }
-            int slot = side.rows.remove(side.ids[row], side.changes, row);
+            int slot = side.remove(row);
             if (emitsDeletes) {
                 probe(round, Op.DELETE, side, row, slot, other);
             }
-            if (side.preserved) {
+            if (side.counted) {
                 side.setMatches(slot, -1);
             }
         }
@@ -104,9 +119,9 @@ public final class HashJoin implements Operator {
             if (side.changes.ops()[row] != Op.INSERT) {
                 continue;
             }
-            int slot = side.rows.add(side.ids[row], side.changes, row);
+            int slot = side.add(row);
             int matches = probe(round, Op.INSERT, side, row, slot, other);
-            if (side.preserved) {
+            if (side.counted) {
                 side.setMatches(slot, matches);
             }
         }
@@ -115,22 +130,36 @@ public final class HashJoin implements Operator {
     /** Emits a change with each row that it matches, and returns how many those are. */
     private int probe(Round round, byte op, JoinSide side, int row, int slot, JoinSide other) {
         int found = other.rows.first(side.ids[row]);
-        if (found == RowBag.NONE || Pairs.hasNullKey(side.changes, side.keyColumns, row)) {
+        if (found == RowBag.NONE || Pairs.hasNull(side.changes, side.required, row)) {
             return 0;
         }
         int matches = 0;
-        for (; found != RowBag.NONE; found = other.rows.next(found)) {
-            int leftSlot = side == left ? slot : found;
-            int rightSlot = side == left ? found : slot;
-            if (pairs.match(round, op, step, left.rows.rows(), leftSlot, right.rows.rows(), rightSlot)) {
-                pairs.add(round, op, time, step, leftSlot, rightSlot);
-                matches++;
-                if (other.preserved) {
-                    other.setMatches(found, other.matches[found] + (op == Op.INSERT ? 1 : -1));
-                }
+        if (other.ordered == null) {
+            for (; found != RowBag.NONE; found = other.rows.next(found)) {
+                matches += pair(round, op, slot, other, found);
             }
+            return matches;
+        }
+        candidates.clear();
+        other.ordered.search(side.ids[row], side.changes, side.boundColumns, row, candidates);
+        for (int i = 0; i < candidates.size(); i++) {
+            matches += pair(round, op, slot, other, candidates.get(i));
         }
         return matches;
+    }
+
+    /** Emits a change with one row of the other side if they match, and returns 1 if they do. */
+    private int pair(Round round, byte op, int slot, JoinSide other, int found) {
+        int leftSlot = other == right ? slot : found;
+        int rightSlot = other == right ? found : slot;
+        if (!test.passes(round, op, step, left.rows.rows(), leftSlot, right.rows.rows(), rightSlot)) {
+            return 0;
+        }
+        pairs.add(round, op, time, step, leftSlot, rightSlot);
+        if (other.counted) {
+            other.setMatches(found, other.matches[found] + (op == Op.INSERT ? 1 : -1));
+        }
+        return 1;
     }
 
     private void settlePadding(Round round, JoinSide side) {
@@ -161,7 +190,7 @@ public final class HashJoin implements Operator {
         Ints slots = new Ints();
         side.rows.collect(slots);
         Column matches = new Column(Type.INTEGER, slots.size());
-        for (int row = 0; side.preserved && row < slots.size(); row++) {
+        for (int row = 0; side.counted && row < slots.size(); row++) {
             matches.setLong(row, side.matches[slots.get(row)]);
         }
         Batch rows = side.rows.toBatch();
@@ -179,10 +208,10 @@ public final class HashJoin implements Operator {
     private void restore(JoinSide side, Batch saved) {
         side.begin(saved, keys);
         for (int row = 0; row < saved.size(); row++) {
-            int slot = side.rows.add(side.ids[row], saved, row);
-            if (side.preserved) {
+            int slot = side.add(row);
+            if (side.counted) {
                 side.setMatches(slot, (int) saved.column(saved.width() - 1).getLong(row));
-                side.padded.set(slot, side.matches[slot] == 0);
+                side.padded.set(slot, side.preserved && side.matches[slot] == 0);
             }
         }
         side.unsettled.clear();

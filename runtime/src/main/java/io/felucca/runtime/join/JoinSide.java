@@ -5,12 +5,26 @@ import io.felucca.runtime.state.Ints;
 import io.felucca.runtime.state.KeyTable;
 import io.felucca.runtime.state.RowBag;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
-/** The rows that a {@link HashJoin} holds for one input, listed by key, and where it stands in that input's changes. */
+/** The rows that a join holds for one input, listed by key, and where it stands in that input's changes. */
 final class JoinSide {
     final RowBag rows;
-    final int[] keyColumns;
     final boolean preserved;
+
+    /** Whether {@link #matches} is kept. */
+    final boolean counted;
+
+    /** If the condition has inequalities, the rows that can have a partner in their order. */
+    final @Nullable SlotTrees ordered;
+
+    final int[] boundColumns;
+    final int[] required;
+    final @Nullable Sweeper sweeper;
+    private final int[] keyColumns;
+
+    /** If the rows are ordered, the key of each slot. */
+    private int[] keysOfSlots = {};
 
     /** For a preserved side: the slots whose padded row is in the answer. */
     final BitSet padded = new BitSet();
@@ -18,7 +32,7 @@ final class JoinSide {
     /** For a preserved side: the slots that may need their padded row added or removed when the step ends. */
     final Ints unsettled = new Ints();
 
-    /** For a preserved side: how many rows each slot matches, or -1 once it has left. */
+    /** How many rows each slot matches, or -1 once it has left. */
     int[] matches = {};
 
     Batch changes;
@@ -34,6 +48,13 @@ final class JoinSide {
         keyColumns = Ints.toArray(input.keys());
         preserved = input.preserved();
         changes = new Batch(input.types(), 0);
+        Access access = input.access();
+        Horizon horizon = input.horizon();
+        counted = preserved || (horizon != null && horizon.waitsForPartners());
+        ordered = access.bounds().isEmpty() ? null : new SlotTrees(rows.rows(), access.bounds());
+        boundColumns = access.boundColumns();
+        required = Ints.toArray(access.required());
+        sweeper = Sweeper.of(horizon, rows, slot -> matches[slot] > 0, this::forget);
         if (padsOther) {
             rows.padWithNulls();
         }
@@ -52,13 +73,44 @@ final class JoinSide {
         return to < changes.size() ? changes.steps()[to] : Long.MAX_VALUE;
     }
 
+    /** Adds one of the changes' rows, and returns its slot. */
+    int add(int row) {
+        int slot = rows.add(ids[row], changes, row);
+        if (ordered != null && !Pairs.hasNull(changes, required, row)) {
+            keysOfSlots = Ints.atLeast(keysOfSlots, slot + 1);
+            keysOfSlots[slot] = ids[row];
+            ordered.add(ids[row], slot);
+        }
+        return slot;
+    }
+
+    /** Removes the row that one of the changes deletes, and returns its slot. */
+    int remove(int row) {
+        int slot = rows.remove(ids[row], changes, row);
+        unorder(slot);
+        return slot;
+    }
+
+    private void forget(int slot) {
+        unorder(slot);
+        padded.clear(slot);
+    }
+
+    private void unorder(int slot) {
+        if (ordered != null && !Pairs.hasNull(rows.rows(), required, slot)) {
+            ordered.remove(keysOfSlots[slot], slot);
+        }
+    }
+
     void setMatches(int slot, int count) {
         matches = Ints.atLeast(matches, slot + 1);
         matches[slot] = count;
-        unsettled.add(slot);
+        if (preserved) {
+            unsettled.add(slot);
+        }
     }
 
     long bytes() {
-        return rows.bytes() + 4L * matches.length;
+        return rows.bytes() + 4L * (matches.length + keysOfSlots.length) + (ordered == null ? 0 : ordered.bytes());
     }
 }

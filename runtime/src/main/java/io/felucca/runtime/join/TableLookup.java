@@ -15,8 +15,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Joins each row of a stream to a table as it is then. It keeps no stream rows, and retracts nothing. A table's changes
- * never share a round with stream rows.
+ * Joins each row of a stream to a table as it is then. It keeps no stream rows, and retracts nothing. A row sees the table's
+ * changes of its own step.
  *
  * <pre>
  * stream  +1                         +1
@@ -35,67 +35,92 @@ public final class TableLookup implements Operator {
     }
 
     private final int[] streamKeys;
-    private final int[] tableKeys;
+    private final int[] required;
+    private final int[] boundColumns;
     private final boolean preserved;
     private final KeyTable keys;
-    private final RowBag table;
+    private final JoinSide table;
+    private final PairTest test;
     private final Pairs pairs;
+    private final Ints candidates = new Ints();
     private int[] ids = {};
 
     private TableLookup(Spec spec, Bindings bindings) {
         streamKeys = Ints.toArray(spec.stream().keys());
-        tableKeys = Ints.toArray(spec.table().keys());
+        required = Ints.toArray(spec.stream().access().required());
+        boundColumns = spec.stream().access().boundColumns();
         preserved = spec.stream().preserved();
         keys = new KeyTable(spec.table().keyTypes());
-        table = new RowBag(spec.table().types(), false);
-        pairs = new Pairs(spec.stream(), spec.table(), spec.condition(), bindings);
-        if (preserved) {
-            table.padWithNulls();
-        }
+        table = new JoinSide(spec.table(), preserved);
+        test = new PairTest(spec.condition(), bindings);
+        pairs = new Pairs(spec.stream(), spec.table());
     }
 
     @Override
     public Batch process(Round round, Batch[] inputs) {
-        if (inputs[1].size() > 0) {
-            applyToTable(inputs[1]);
-        }
         Batch in = inputs[0];
+        table.begin(inputs[1], keys);
         ids = Ints.atLeast(ids, in.size());
         keys.find(in, streamKeys, ids);
         long[] times = in.times();
         long[] steps = in.steps();
         for (int row = 0; row < in.size(); row++) {
-            boolean matched = false;
-            int slot = ids[row] == KeyTable.ABSENT ? RowBag.NONE : table.first(ids[row]);
-            for (; slot != RowBag.NONE; slot = table.next(slot)) {
-                if (pairs.match(round, Op.INSERT, steps[row], in, row, table.rows(), slot)) {
-                    pairs.add(round, Op.INSERT, times[row], steps[row], row, slot);
-                    matched = true;
-                }
+            while (table.nextStep() <= steps[row]) {
+                changeTable();
             }
+            boolean matched = ids[row] != KeyTable.ABSENT && probe(round, in, row, times[row], steps[row]);
             if (preserved && !matched) {
                 pairs.add(round, Op.INSERT, times[row], steps[row], row, RowBag.NONE);
             }
         }
-        return pairs.finish(in, table.rows());
+        Batch out = pairs.finish(in, table.rows.rows());
+        finishChanges();
+        return out;
     }
 
-    private void applyToTable(Batch changes) {
-        int[] changed = new int[changes.size()];
-        keys.assign(changes, tableKeys, 0, changes.size(), changed);
-        byte[] ops = changes.ops();
-        for (int row = 0; row < changes.size(); row++) {
-            if (Pairs.hasNullKey(changes, tableKeys, row)) {
-                continue;
+    private boolean probe(Round round, Batch in, int row, long time, long step) {
+        boolean matched = false;
+        if (table.ordered == null) {
+            for (int slot = table.rows.first(ids[row]); slot != RowBag.NONE; slot = table.rows.next(slot)) {
+                matched |= pair(round, in, row, slot, time, step);
             }
-            if (ops[row] == Op.INSERT) {
-                table.add(changed[row], changes, row);
-            } else {
-                table.remove(changed[row], changes, row);
+        } else if (!Pairs.hasNull(in, required, row)) {
+            candidates.clear();
+            table.ordered.search(ids[row], in, boundColumns, row, candidates);
+            for (int i = 0; i < candidates.size(); i++) {
+                matched |= pair(round, in, row, candidates.get(i), time, step);
             }
         }
-        table.reclaim();
-        keys.sweep(id -> table.first(id) == RowBag.NONE);
+        return matched;
+    }
+
+    private boolean pair(Round round, Batch in, int row, int slot, long time, long step) {
+        boolean matches = test.passes(round, Op.INSERT, step, in, row, table.rows.rows(), slot);
+        if (matches) {
+            pairs.add(round, Op.INSERT, time, step, row, slot);
+        }
+        return matches;
+    }
+
+    /** Applies the table's next change. A row that can have no partner is not held. */
+    private void changeTable() {
+        int row = table.to++;
+        if (Pairs.hasNull(table.changes, table.required, row)) {
+            return;
+        }
+        if (table.changes.ops()[row] == Op.INSERT) {
+            table.add(row);
+        } else {
+            table.remove(row);
+        }
+    }
+
+    private void finishChanges() {
+        while (table.to < table.changes.size()) {
+            changeTable();
+        }
+        table.rows.reclaim();
+        keys.sweep(id -> table.rows.first(id) == RowBag.NONE);
     }
 
     @Override
@@ -105,11 +130,12 @@ public final class TableLookup implements Operator {
 
     @Override
     public List<Batch> save() {
-        return List.of(table.toBatch());
+        return List.of(table.rows.toBatch());
     }
 
     @Override
     public void restore(List<Batch> state, long clock) {
-        applyToTable(state.get(0));
+        table.begin(state.get(0), keys);
+        finishChanges();
     }
 }

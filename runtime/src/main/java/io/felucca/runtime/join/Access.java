@@ -1,0 +1,25 @@
+package io.felucca.runtime.join;
+
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * The columns by which one side of a join finds its partners. The two sides list theirs in the same order.
+ *
+ * @param keys the columns that must not be distinct from the other side's
+ * @param required the columns in which a NULL means that the row has no partner
+ * @param bounds at most two inequalities, whose columns are required
+ */
+public record Access(List<Integer> keys, List<Integer> required, List<Bound> bounds) implements Serializable {
+    /** A column that must be above, or else below, the other side's. Unless {@code strict}, it may also be equal. */
+    public record Bound(int column, boolean above, boolean strict) implements Serializable {}
+
+    /** By {@code =} on some columns. */
+    public static Access byEquality(List<Integer> keys) {
+        return new Access(keys, keys, List.of());
+    }
+
+    int[] boundColumns() {
+        return bounds.stream().mapToInt(Bound::column).toArray();
+    }
+}

@@ -1,0 +1,25 @@
+package io.felucca.runtime.join;
+
+import io.felucca.api.Batch;
+import io.felucca.runtime.state.Ints;
+import java.util.List;
+
+/** Some of the slots of a bag of rows, divided by the ids of their keys. */
+interface SlotIndex {
+    /** An index over {@code rows} that can search by these bounds. */
+    static SlotIndex of(Batch rows, List<Access.Bound> bounds) {
+        return bounds.isEmpty() ? new SlotLists() : new SlotTrees(rows, bounds);
+    }
+
+    void add(int key, int slot);
+
+    void remove(int key, int slot);
+
+    /** A key's first slot, or {@link RowBag#NONE}. */
+    int first(int key);
+
+    /** Adds to {@code found} the slots of a key that are within the bounds that some columns of a row set. */
+    void search(int key, Batch other, int[] columns, int row, Ints found);
+
+    long bytes();
+}
