@@ -86,13 +86,15 @@ public final class Bench implements Callable<Integer> {
             if (side == null) {
                 report.variant(variant);
             }
+            List<Runnable> notes = new ArrayList<>();
             for (Workload workload : workloads.isEmpty() ? List.of(Workload.values()) : workloads) {
                 if (side == null) {
-                    passed &= compare(workload, variant, report);
+                    passed &= compare(workload, variant, report, notes);
                 } else {
                     runHere(new Trial(workload, variant, side, rows, runs, seconds), report);
                 }
             }
+            notes.forEach(Runnable::run);
         }
         return passed ? 0 : 1;
     }
@@ -109,7 +111,8 @@ public final class Bench implements Callable<Integer> {
         }
     }
 
-    private boolean compare(Workload workload, Variant variant, Report report)
+    /** Prints a line of the table, and adds to {@code notes} what is to follow the table. */
+    private boolean compare(Workload workload, Variant variant, Report report, List<Runnable> notes)
             throws IOException, InterruptedException {
         List<Figures> figures = new ArrayList<>();
         for (Side each : workload == Workload.MEMORY ? List.of(Side.FELUCCA, Side.ESPER) : List.of(Side.values())) {
@@ -126,6 +129,9 @@ public final class Bench implements Callable<Integer> {
             report.memory(figures.get(0), figures.get(1));
         } else {
             report.speed(workload, figures.get(0), figures.get(1), figures.get(2));
+        }
+        if (workload.queries() > 1) {
+            notes.add(() -> report.manyQueries(workload, figures.get(0), figures.get(1)));
         }
         return true;
     }

@@ -37,7 +37,7 @@ final class EsperRun implements Contestant {
     EsperRun(Workload workload, Trades trades) throws EPCompileException {
         this.workload = workload;
         this.trades = trades;
-        Configuration configuration = configuration(trades.hasTextKeys() ? String.class : Integer.class);
+        Configuration configuration = configuration(workload, trades.hasTextKeys() ? String.class : Integer.class);
         String epl = epl(workload, trades.hasTextKeys() ? "string" : "int");
         this.module = EPCompilerProvider.getCompiler().compile(epl, new CompilerArguments(configuration));
         this.runtime = EPRuntimeProvider.getRuntime("bench", configuration);
@@ -67,12 +67,13 @@ final class EsperRun implements Contestant {
                     insert into sectors select sym, sector from Sector;
                     select sym, price, sectors[sym].sector from A
                     """;
+            case W7, W7X10 -> "select sym, price from A(sym = ?::" + keyType + " and price > 500)";
             case W8 -> "select count(*), avg(price) from A#unique(sym) where price > 500";
             case MEMORY -> "select sym, count(*), sum(qty), avg(price) from A#ext_timed(ts, 1000 sec) group by sym";
         };
     }
 
-    private static Configuration configuration(Class<?> keyType) {
+    private static Configuration configuration(Workload workload, Class<?> keyType) {
         Configuration configuration = new Configuration();
         for (String stream : List.of("A", "B")) {
             configuration.getCommon().addEventType(stream, new String[] {"sym", "price", "qty", "ts"}, new Object[] {
@@ -83,8 +84,10 @@ final class EsperRun implements Contestant {
                 .getCommon()
                 .addEventType("Sector", new String[] {"sym", "sector"}, new Object[] {keyType, String.class});
         configuration.getCompiler().getByteCode().setAllowSubscriber(true);
-        // With one statement, testing its filter is faster than searching an index of filters.
-        configuration.getCompiler().getExecution().setFilterIndexPlanning(FilterIndexPlanning.NONE);
+        if (workload.queries() == 1) {
+            // With one statement, testing its filter is faster than searching an index of filters.
+            configuration.getCompiler().getExecution().setFilterIndexPlanning(FilterIndexPlanning.NONE);
+        }
         configuration.getRuntime().getExecution().setDisableLocking(true);
         configuration.getRuntime().getThreading().setInternalTimerEnabled(false);
         configuration.getRuntime().getThreading().setListenerDispatchPreserveOrder(false);
@@ -102,9 +105,15 @@ final class EsperRun implements Contestant {
             }
             return classes;
         });
-        EPStatement[] statements =
-                runtime.getDeploymentService().deploy(module, options).getStatements();
-        statements[statements.length - 1].setSubscriber(new EsperSubscriber(workload, tally));
+        for (int query = 0; query < workload.queries(); query++) {
+            Object key = trades.key(query);
+            if (workload.queries() > 1) {
+                options.setStatementSubstitutionParameter(parameters -> parameters.setObject(1, key));
+            }
+            EPStatement[] statements =
+                    runtime.getDeploymentService().deploy(module, options).getStatements();
+            statements[statements.length - 1].setSubscriber(new EsperSubscriber(workload, query, tally));
+        }
         for (int group = 0; workload == Workload.W6 && group < trades.groups; group++) {
             events.sendEventObjectArray(new Object[] {keys[group], trades.sector(group)}, "Sector");
         }

@@ -11,10 +11,8 @@ import java.sql.Types;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import org.jspecify.annotations.Nullable;
 
 /** Felucca as a user meets it: default settings, batches of inserts on one thread, and a result read on another. */
 final class FeluccaRun implements Contestant {
@@ -28,9 +26,8 @@ final class FeluccaRun implements Contestant {
     private final Connection writer = DriverManager.getConnection(URL);
     private final Connection reader = DriverManager.getConnection(URL);
     private final Statement control = writer.createStatement();
-    private final Statement query = reader.createStatement();
     private final List<PreparedStatement> inserts = new ArrayList<>();
-    private @Nullable ResultSet result;
+    private final List<ContinuousResultSet> results = new ArrayList<>();
 
     FeluccaRun(Workload workload, Trades trades) throws SQLException {
         this.workload = workload;
@@ -69,16 +66,19 @@ final class FeluccaRun implements Contestant {
                     + ", price DOUBLE, qty INT, ts BIGINT, WATERMARK FOR ts" + delay + ")");
             inserts.add(writer.prepareStatement("INSERT INTO " + stream + " VALUES (?, ?, ?, ?)"));
         }
-        result = query.executeQuery(workload.sql());
+        for (int query = 0; query < workload.queries(); query++) {
+            Statement statement = reader.createStatement();
+            statement.closeOnCompletion();
+            results.add(statement.executeQuery(workload.sql(trades.key(query))).unwrap(ContinuousResultSet.class));
+        }
     }
 
     @Override
     public Tally feed() throws SQLException, InterruptedException, ExecutionException {
-        ResultSet rows = Objects.requireNonNull(result);
         if (workload == Workload.MEMORY) {
-            return feedAndHold(rows.unwrap(ContinuousResultSet.class));
+            return feedAndHold(results.get(0));
         }
-        FutureTask<Tally> reading = new FutureTask<>(() -> readAll(rows));
+        FutureTask<Tally> reading = new FutureTask<>(this::readAll);
         Thread thread = new Thread(reading, "reader");
         thread.setDaemon(true);
         thread.start();
@@ -102,7 +102,7 @@ final class FeluccaRun implements Contestant {
             }
             control.execute("FLUSH");
             while (rows.poll(Duration.ZERO)) {
-                read(rows, tally);
+                read(0, rows, tally);
             }
         }
         return tally;
@@ -139,20 +139,25 @@ final class FeluccaRun implements Contestant {
         }
     }
 
-    private Tally readAll(ResultSet rows) throws SQLException {
+    private Tally readAll() throws SQLException {
         Tally tally = new Tally();
+        if (results.size() > 1) {
+            ManyResults.readAll(results, (query, row) -> read(query, row, tally));
+            return tally;
+        }
+        ResultSet rows = results.get(0);
         while (rows.next()) {
-            read(rows, tally);
+            read(0, rows, tally);
         }
         return tally;
     }
 
     /** Reads every column of the present row. */
-    private void read(ResultSet row, Tally tally) throws SQLException {
+    private void read(int query, ResultSet row, Tally tally) throws SQLException {
         int op = 4;
         switch (workload) {
-            case W1 -> {
-                tally.add(key(row), 0, row.getDouble(2));
+            case W1, W7, W7X10 -> {
+                tally.add(key(row), query, row.getDouble(2));
                 op = 3;
             }
             case W2, MEMORY -> {
@@ -176,8 +181,10 @@ final class FeluccaRun implements Contestant {
 
     @Override
     public void stop() throws SQLException {
-        Objects.requireNonNull(result).close();
-        result = null;
+        for (ResultSet result : results) {
+            result.close();
+        }
+        results.clear();
         for (PreparedStatement insert : inserts) {
             insert.close();
         }

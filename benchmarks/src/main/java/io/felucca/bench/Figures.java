@@ -7,13 +7,15 @@ package io.felucca.bench;
  * @param cpu the mean nanoseconds for each input row on all threads, the collector's included
  * @param spread the gap between the first and third quartiles of the runs, as a share of their median
  * @param results the rows that one run gave
+ * @param startMillis the median run's time to open each of its queries
+ * @param firstStartMillis the same for the first run, in a JVM that has planned nothing yet
  */
-record Figures(double cost, double cpu, double spread, long results) {
+record Figures(double cost, double cpu, double spread, long results, double startMillis, double firstStartMillis) {
     static final String PREFIX = "figures ";
 
     /** The line that carries them from a trial's JVM. */
     String line() {
-        return PREFIX + cost + " " + cpu + " " + spread + " " + results;
+        return PREFIX + cost + " " + cpu + " " + spread + " " + results + " " + startMillis + " " + firstStartMillis;
     }
 
     static Figures parse(String line) {
@@ -22,7 +24,9 @@ record Figures(double cost, double cpu, double spread, long results) {
                 Double.parseDouble(words[1]),
                 Double.parseDouble(words[2]),
                 Double.parseDouble(words[3]),
-                Long.parseLong(words[4]));
+                Long.parseLong(words[4]),
+                Double.parseDouble(words[5]),
+                Double.parseDouble(words[6]));
     }
 
     double millionRowsPerSecond() {

@@ -47,6 +47,7 @@ final class HandLoop implements Contestant {
             case W4 -> tumbling();
             case W5 -> join();
             case W6 -> lookup();
+            case W7, W7X10 -> manyFilters(workload.queries());
             case W8 -> predicateWindow();
             case MEMORY -> sliding(1000 * ROWS_PER_SECOND);
         }
@@ -80,6 +81,14 @@ final class HandLoop implements Contestant {
         for (int i = 0; i < sym.length; i++) {
             if (price[i] > 900) {
                 report(sym[i], 0, price[i], '+', i);
+            }
+        }
+    }
+
+    private void manyFilters(int queries) {
+        for (int i = 0; i < sym.length; i++) {
+            if (sym[i] < queries && price[i] > 500) {
+                report(sym[i], sym[i], price[i], '+', i);
             }
         }
     }

@@ -35,10 +35,10 @@ final class Report {
     void speed(Workload workload, Figures felucca, Figures esper, Figures hand) {
         if (!headed) {
             out.printf(
-                    Locale.ROOT, "%-20s%25s  %25s  %16s%n", "", "million rows a second", "CPU ns a row", "times Esper");
+                    Locale.ROOT, "%-22s%25s  %25s  %16s%n", "", "million rows a second", "CPU ns a row", "times Esper");
             out.printf(
                     Locale.ROOT,
-                    "%-20s%9s%8s%8s  %9s%8s%8s  %8s%8s%9s%n",
+                    "%-22s%9s%8s%8s  %9s%8s%8s  %8s%8s%9s%n",
                     "",
                     "Felucca",
                     "Esper",
@@ -53,7 +53,7 @@ final class Report {
         }
         out.printf(
                 Locale.ROOT,
-                "%-20s%9.1f%8.2f%8.1f  %9.1f%8.1f%8.1f  %7.2fx%7.2fx%8.0f%%%n",
+                "%-22s%9.1f%8.2f%8.1f  %9.1f%8.1f%8.1f  %7.2fx%7.2fx%8.0f%%%n",
                 workload + " " + workload.title(),
                 felucca.millionRowsPerSecond(),
                 esper.millionRowsPerSecond(),
@@ -64,6 +64,20 @@ final class Report {
                 esper.cost() / felucca.cost(),
                 esper.cpu() / felucca.cpu(),
                 100 * Math.max(felucca.spread(), esper.spread()));
+    }
+
+    /** The figures of each workload of many queries. */
+    void manyQueries(Workload workload, Figures felucca, Figures esper) {
+        out.printf(
+                Locale.ROOT,
+                "%s: a row takes Felucca %.1f ns and Esper %.1f. One more query takes Felucca %.3f ms from SQL text%n"
+                        + "  (%.3f in a new JVM), and Esper %.3f ms from a compiled module.%n",
+                workload.title(),
+                felucca.cost(),
+                esper.cost(),
+                felucca.startMillis(),
+                felucca.firstStartMillis(),
+                esper.startMillis());
     }
 
     void memory(Figures felucca, Figures esper) {
@@ -83,16 +97,17 @@ final class Report {
         } else {
             out.printf(
                     Locale.ROOT,
-                    "%s: %.2f million rows a second, %.1f CPU ns a row, spread %.0f%%, %,d results%n",
+                    "%s: %.2f million rows a second, %.1f CPU ns a row, spread %.0f%%, %,d results, %.3f ms to open a query%n",
                     name,
                     figures.millionRowsPerSecond(),
                     figures.cpu(),
                     100 * figures.spread(),
-                    figures.results());
+                    figures.results(),
+                    figures.startMillis());
         }
     }
 
     void failed(Workload workload) {
-        out.printf(Locale.ROOT, "%-20s FAILED: see the error above%n", workload + " " + workload.title());
+        out.printf(Locale.ROOT, "%-22s FAILED: see the error above%n", workload + " " + workload.title());
     }
 }

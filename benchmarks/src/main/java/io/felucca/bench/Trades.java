@@ -61,7 +61,10 @@ final class Trades {
 
     /** A value of {@code sym} as the engines hold it. */
     Object key(int group) {
-        return hasTextKeys() ? names[group] : Integer.valueOf(group);
+        if (!hasTextKeys()) {
+            return group;
+        }
+        return group < names.length ? names[group] : "SYM" + group;
     }
 
     /** The hash code of that value, which is how a {@link Tally} takes it. */

@@ -18,7 +18,7 @@ record Trial(Workload workload, Variant variant, Side side, int rows, int runs, 
     /** As many as the window of {@link Workload#MEMORY} holds. */
     private static final int HELD_ROWS = 1_000_000;
 
-    private record Run(long wallNanos, long cpuNanos) {}
+    private record Run(long wallNanos, long cpuNanos, double startMillis) {}
 
     Figures measure() throws Exception {
         Trades trades = new Trades(workload == Workload.MEMORY ? Math.min(rows, HELD_ROWS) : rows, variant);
@@ -35,7 +35,7 @@ record Trial(Workload workload, Variant variant, Side side, int rows, int runs, 
     private Figures time(Contestant contestant, Tally expected) throws Exception {
         // Moves the input to the old generation, so that no run pays for that.
         ManagementFactory.getMemoryMXBean().gc();
-        repeat(contestant, expected, Math.min(2, runs));
+        Run first = repeat(contestant, expected, Math.min(2, runs)).get(0);
         List<Run> measured = repeat(contestant, expected, runs);
         List<Long> walls = new ArrayList<>(measured.stream().map(Run::wallNanos).toList());
         Collections.sort(walls);
@@ -44,18 +44,21 @@ record Trial(Workload workload, Variant variant, Side side, int rows, int runs, 
         // The CPU clock ticks too coarsely for one short run, so its figure is a mean.
         double cpu = measured.stream().mapToLong(Run::cpuNanos).average().orElseThrow();
         double spread = (walls.get(last - last / 4) - walls.get(last / 4)) / median;
-        return new Figures(median / rows, cpu / rows, spread, expected.rows());
+        double start = measured.stream().mapToDouble(Run::startMillis).sorted().toArray()[last / 2];
+        return new Figures(median / rows, cpu / rows, spread, expected.rows(), start, first.startMillis());
     }
 
     private List<Run> repeat(Contestant contestant, Tally expected, int fewest) throws Exception {
         OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
         List<Run> done = new ArrayList<>();
         for (long began = System.nanoTime(); done.size() < fewest || System.nanoTime() - began < seconds * 1e9; ) {
+            long opening = System.nanoTime();
             contestant.start();
+            double startMillis = (System.nanoTime() - opening) / 1e6 / workload.queries();
             long cpu = system.getProcessCpuTime();
             long wall = System.nanoTime();
             Tally tally = contestant.feed();
-            done.add(new Run(System.nanoTime() - wall, system.getProcessCpuTime() - cpu));
+            done.add(new Run(System.nanoTime() - wall, system.getProcessCpuTime() - cpu, startMillis));
             contestant.stop();
             tally.check(expected);
         }
@@ -72,7 +75,7 @@ record Trial(Workload workload, Variant variant, Side side, int rows, int runs, 
         long held = bytesInUse() - before;
         contestant.stop();
         tally.check(expected);
-        return new Figures((double) held / rows, 0, 0, expected.rows());
+        return new Figures((double) held / rows, 0, 0, expected.rows(), 0, 0);
     }
 
     /** The live heap, and direct and mapped buffers, which are the only native memory that either engine can hold. */

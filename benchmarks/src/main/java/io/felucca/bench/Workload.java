@@ -10,6 +10,10 @@ enum Workload {
             "join",
             "SELECT ISTREAM(a.sym, a.price, b.price) FROM a [RANGE 1 SECOND], b [RANGE 1 SECOND] WHERE a.sym = b.sym"),
     W6("lookup", "SELECT t.sym, t.price, s.sector FROM trades t JOIN sectors s ON t.sym = s.sym"),
+    /** One query for each k. */
+    W7("1,000 queries", "SELECT sym, price FROM trades WHERE sym = k AND price > 500"),
+    /** As there are only 1,000 symbols, the same rows match as in W7. */
+    W7X10("10,000 queries", W7.sql),
     W8("predicate window", "SELECT COUNT(*), AVG(price) FROM trades WINDOW (price > 500) KEY (sym)"),
     /** Measured in bytes, not in seconds. */
     MEMORY("held rows", "SELECT sym, COUNT(*), SUM(qty), AVG(price) FROM trades [RANGE 1000 SECONDS] GROUP BY sym");
@@ -26,7 +30,13 @@ enum Workload {
         return title;
     }
 
-    String sql() {
-        return sql;
+    /** How many queries run together. */
+    int queries() {
+        return this == W7 ? 1000 : this == W7X10 ? 10_000 : 1;
+    }
+
+    /** The text of the query for one value of {@code sym}. */
+    String sql(Object key) {
+        return sql.replace("= k", "= " + (key instanceof String ? "'" + key + "'" : key));
     }
 }

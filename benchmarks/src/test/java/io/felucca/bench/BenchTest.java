@@ -30,7 +30,9 @@ class BenchTest {
     void anEngineGivesTheHandLoopsResults(Side side, Variant variant) throws Exception {
         for (Workload workload : Workload.values()) {
             boolean storesAMillionRows = workload == Workload.W6 && variant == Variant.GROUPS;
-            if (!storesAMillionRows && (workload != Workload.MEMORY || variant == Variant.PLAIN)) {
+            if (!storesAMillionRows
+                    && workload != Workload.W7X10
+                    && (workload != Workload.MEMORY || variant == Variant.PLAIN)) {
                 assertThat(new Trial(workload, variant, side, ROWS, 1, 0)
                                 .measure()
                                 .results())

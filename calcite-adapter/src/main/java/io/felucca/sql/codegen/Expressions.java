@@ -75,7 +75,8 @@ public final class Expressions {
         return Variability.of(node) == Variability.PER_RUN;
     }
 
-    private static List<RexNode> conjuncts(@Nullable RexNode condition, Normalizer normalizer) {
+    /** In the order that they are evaluated. */
+    static List<RexNode> conjuncts(@Nullable RexNode condition, Normalizer normalizer) {
         if (condition == null || condition.isAlwaysTrue()) {
             return List.of();
         }
@@ -91,7 +92,8 @@ public final class Expressions {
                         .toList();
     }
 
-    private static boolean isSimple(RexNode node) {
+    /** Whether it is cheap and cannot fail. */
+    static boolean isSimple(RexNode node) {
         if (!(node instanceof RexCall call)) {
             return node instanceof RexInputRef || node instanceof RexLiteral || node instanceof RexDynamicParam;
         }

@@ -4,6 +4,7 @@ import io.felucca.api.Field;
 import io.felucca.runtime.flow.Plan;
 import io.felucca.runtime.flow.Stamp;
 import io.felucca.session.Relation;
+import io.felucca.sql.codegen.Guard;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param probeable the numbers of the tables that a run may read from their stores, rather than mirror
  * @param fields the result's columns, without {@code _op} and {@code _time}
  * @param stamp which times the rows take when they are read as a stream; null if the result takes rows back
+ * @param guard which rows of its one stream the query needs
  * @param explanation what EXPLAIN prints
  * @param code what EXPLAIN CODE prints
  */
@@ -29,5 +31,6 @@ public record ContinuousPlan(
         boolean keyed,
         List<Integer> keyColumns,
         @Nullable Stamp stamp,
+        Guard guard,
         String explanation,
         String code) {}

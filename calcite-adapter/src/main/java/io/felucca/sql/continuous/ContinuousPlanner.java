@@ -67,6 +67,7 @@ public final class ContinuousPlanner {
                 rewritten.keys().isPresent(),
                 rewritten.keys().orElse(List.of()),
                 rewritten.stamp(),
+                StreamGuard.of(rewritten.result()),
                 Explanation.of(rewritten.result(), limit),
                 compilation.code());
     }

@@ -110,6 +110,11 @@ public final class ContinuousCursor implements Cursor {
         }
 
         @Override
+        public boolean followsClock() {
+            return false;
+        }
+
+        @Override
         public void open(Producer producer) {
             this.producer = producer;
         }

@@ -57,6 +57,7 @@ public final class ContinuousQuery {
             Destination destination,
             Sequence sequence,
             Scheduler scheduler,
+            Indexes indexes,
             Consumer<ContinuousQuery> onClose) {
         this.id = id;
         this.sql = request.sql();
@@ -65,7 +66,7 @@ public final class ContinuousQuery {
         this.warnings = request.warnings();
         this.onClose = onClose;
         this.task = scheduler.register(this::runSlice);
-        this.intake = new Intake(sequence, request, task::signal);
+        this.intake = new Intake(sequence, indexes, request, destination, task::signal);
         this.destination = destination;
         this.controls = new Controls(request.settings());
     }
@@ -179,11 +180,7 @@ public final class ContinuousQuery {
     /** Names the input so far, as {@link Inbox#mark} does, and has the query process it whatever its reader does. */
     long mark() {
         intake.followWallClock();
-        long mark = intake.inbox().mark();
-        if (mark != Inbox.REACHED) {
-            task.signal();
-        }
-        return mark;
+        return intake.mark();
     }
 
     /** Cuts the query off. It processes what it has been given, and then fails, unless that ended it. */

@@ -32,7 +32,12 @@ public interface Destination {
         void reject(String row, FeluccaException cause);
     }
 
-    /** The first call. */
+    /** Whether {@link #deliver} must be told of every move of the clock, even one that changes nothing. */
+    default boolean followsClock() {
+        return true;
+    }
+
+    /** The first call after {@link #followsClock}. */
     void open(Producer producer);
 
     /** Takes the changes of whole steps, which nobody writes to again. */

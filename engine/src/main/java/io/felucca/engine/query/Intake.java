@@ -1,12 +1,16 @@
 package io.felucca.engine.query;
 
 import io.felucca.api.Batch;
+import io.felucca.engine.stream.FilterIndex;
 import io.felucca.engine.stream.LiveStream;
 import io.felucca.engine.stream.Sequence;
 import io.felucca.engine.stream.Stream;
 import io.felucca.engine.stream.Subscription;
 import io.felucca.runtime.flow.Event;
+import io.felucca.runtime.route.Router;
+import io.felucca.runtime.route.ValueSet;
 import io.felucca.runtime.schedule.Inbox;
+import io.felucca.runtime.schedule.Recipient;
 import io.felucca.storage.Mirror;
 import io.felucca.value.Footprint;
 import java.util.ArrayList;
@@ -15,10 +19,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** A query's place in the sequence: its holds on live streams and tables, and the inbox that they fill. */
-final class Intake implements Subscription.Subscriber {
+final class Intake implements Recipient {
     private record Hold(LiveStream stream, Subscription subscription) {}
+
+    private record Seat(FilterIndex index, Router.Member member) {}
 
     /** The streams' watermarks and the tables' rows at the moment that the query joined the sequence. */
     record Start(List<Long> watermarks, List<Batch> tableRows) {}
@@ -27,6 +34,14 @@ final class Intake implements Subscription.Subscriber {
     private final List<Stream> streams;
     private final Map<Integer, Mirror> mirrors;
     private final Runnable wake;
+    private final Indexes indexes;
+
+    /** What the index on its stream is to test, if the query can do without the other rows. */
+    private final Map<Integer, ValueSet> tests;
+
+    /** Set at most once, as the query attaches. */
+    private volatile @Nullable Seat seat;
+
     private final Inbox inbox = new Inbox();
     private final AtomicBoolean released = new AtomicBoolean();
 
@@ -35,7 +50,10 @@ final class Intake implements Subscription.Subscriber {
     private int endedStreams;
     private boolean detached;
 
-    Intake(Sequence sequence, QueryRequest request, Runnable wake) {
+    Intake(Sequence sequence, Indexes indexes, QueryRequest request, Destination destination, Runnable wake) {
+        this.indexes = indexes;
+        this.tests =
+                destination.followsClock() ? Map.of() : request.plan().guard().bind(request.arguments());
         this.sequence = sequence;
         this.streams = request.streams();
         this.mirrors = request.mirrors();
@@ -61,7 +79,14 @@ final class Intake implements Subscription.Subscriber {
         long[] watermarks = new long[streams.size()];
         Arrays.fill(watermarks, Batch.NO_TIME);
         for (int number = 0; number < streams.size(); number++) {
-            if (streams.get(number) instanceof LiveStream stream) {
+            if (!(streams.get(number) instanceof LiveStream stream)) {
+                continue;
+            }
+            if (!tests.isEmpty() && !stream.isClosed()) {
+                FilterIndex index = indexes.open(stream);
+                seat = new Seat(index, index.join(this, tests));
+                watermarks[number] = index.watermark();
+            } else {
                 Subscription subscription = stream.subscribe(this, number);
                 holds.add(new Hold(stream, subscription));
                 watermarks[number] = subscription.watermark();
@@ -76,6 +101,15 @@ final class Intake implements Subscription.Subscriber {
     /** Whether more events can come. The caller is in the sequence. */
     boolean isListening() {
         return !detached && (streams.isEmpty() || endedStreams < streams.size());
+    }
+
+    /** Whether the query gets its rows through a predicate index. */
+    boolean isIndexed() {
+        return seat != null;
+    }
+
+    boolean readsTables() {
+        return !mirrors.isEmpty();
     }
 
     boolean reads(Mirror mirror) {
@@ -100,13 +134,23 @@ final class Intake implements Subscription.Subscriber {
             return false;
         }
         followWallClock();
-        deliver(new Event.Committed(own), bytes);
+        Seat indexed = seat;
+        if (indexed == null) {
+            deliver(new Event.Committed(own), bytes);
+        } else {
+            indexed.member().send(new Event.Committed(own), bytes);
+        }
         return true;
     }
 
-    /** Brings the watermarks of the streams that are stamped on arrival up to the present. */
+    /** Puts in the inbox all that has been released, and the time on the streams that are stamped on arrival. */
     void followWallClock() {
         synchronized (sequence) {
+            Seat indexed = seat;
+            if (indexed != null && !detached) {
+                indexed.index().followWallClock();
+                indexed.member().catchUp();
+            }
             for (Hold hold : holds) {
                 if (hold.stream().definition().isStampedOnArrival()) {
                     hold.stream().followWallClock(hold.subscription());
@@ -115,9 +159,43 @@ final class Intake implements Subscription.Subscriber {
         }
     }
 
+    /** Names what is in the inbox, as {@link Inbox#mark} does, and sees to it that the query takes it. */
+    long mark() {
+        long mark = inbox.mark();
+        if (mark != Inbox.REACHED) {
+            wake.run();
+        }
+        return mark;
+    }
+
+    /** Says that the query has run out of input, and when it next has something due. */
+    void rest(long due) {
+        Seat indexed = seat;
+        if (indexed != null) {
+            indexed.member().rest(due);
+        }
+    }
+
+    /** As {@link Router.Member#newsAtRest}. */
+    List<Event> newsAtRest(long due) {
+        Seat indexed = seat;
+        return indexed == null ? List.of() : indexed.member().newsAtRest(due);
+    }
+
+    /** How many rows an index has spared the query. */
+    long skippedRows() {
+        Seat indexed = seat;
+        return indexed == null ? 0 : indexed.member().skippedRows();
+    }
+
     /** Stops the events. What is in the inbox stays. */
     void stopListening() {
         synchronized (sequence) {
+            Seat indexed = seat;
+            if (indexed != null && !detached) {
+                indexed.member().leave();
+                indexes.left(indexed.index());
+            }
             detached = true;
             holds.forEach(hold -> hold.stream().unsubscribe(hold.subscription()));
             holds.clear();

@@ -3,6 +3,7 @@ package io.felucca.engine.query;
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.engine.stream.LiveStream;
 import io.felucca.engine.stream.Sequence;
 import io.felucca.runtime.schedule.Inbox;
 import io.felucca.runtime.schedule.Scheduler;
@@ -28,8 +29,11 @@ public final class Queries {
 
     private final AtomicLong ids = new AtomicLong();
 
-    /** Guarded by the sequence. */
+    // Guarded by the sequence. The subsets keep a commit and a FLUSH from visiting queries that they do not concern.
     private final Set<ContinuousQuery> open = new LinkedHashSet<>();
+    private final Set<ContinuousQuery> onTables = new LinkedHashSet<>();
+    private final Set<ContinuousQuery> unindexed = new LinkedHashSet<>();
+    private final Indexes indexes = new Indexes(scheduler);
 
     public Queries(Sequence sequence) {
         this.sequence = sequence;
@@ -41,10 +45,16 @@ public final class Queries {
      * @param onJoin runs in the sequence, at the query's place in it
      */
     public ContinuousQuery start(QueryRequest request, Destination destination, Runnable onJoin) {
-        ContinuousQuery query =
-                new ContinuousQuery(ids.incrementAndGet(), request, destination, sequence, scheduler, this::forget);
+        ContinuousQuery query = new ContinuousQuery(
+                ids.incrementAndGet(), request, destination, sequence, scheduler, indexes, this::forget);
         query.start(request, sequence, () -> {
             open.add(query);
+            if (query.intake().readsTables()) {
+                onTables.add(query);
+            }
+            if (!query.intake().isIndexed()) {
+                unindexed.add(query);
+            }
             onJoin.run();
         });
         return query;
@@ -53,6 +63,8 @@ public final class Queries {
     private void forget(ContinuousQuery query) {
         synchronized (sequence) {
             open.remove(query);
+            onTables.remove(query);
+            unindexed.remove(query);
         }
     }
 
@@ -72,11 +84,18 @@ public final class Queries {
         }
     }
 
+    /** How many queries get this stream's rows through its predicate index. */
+    public int indexedOn(LiveStream stream) {
+        synchronized (sequence) {
+            return indexes.queriesOn(stream);
+        }
+    }
+
     /** Hands a commit to the queries on its tables, and returns their inboxes. The caller is in the sequence. */
     public List<Inbox> deliver(Map<Mirror, Batch> changes) {
         List<Inbox> inboxes = new ArrayList<>();
         if (!changes.isEmpty()) {
-            for (ContinuousQuery query : open) {
+            for (ContinuousQuery query : onTables) {
                 if (query.intake().deliverCommit(changes)) {
                     inboxes.add(query.intake().inbox());
                 }
@@ -101,10 +120,17 @@ public final class Queries {
 
     /** Returns once every query has processed all that was released before the call. */
     public void flush(Cancellation cancellation) {
-        List<ContinuousQuery> queries = list();
-        long[] marks = queries.stream().mapToLong(ContinuousQuery::mark).toArray();
+        List<Intake> intakes = new ArrayList<>();
+        synchronized (sequence) {
+            for (ContinuousQuery query : unindexed) {
+                query.intake().followWallClock();
+                intakes.add(query.intake());
+            }
+            indexes.all().forEach(index -> index.settle().forEach(member -> intakes.add((Intake) member)));
+        }
+        long[] marks = intakes.stream().mapToLong(Intake::mark).toArray();
         for (int i = 0; i < marks.length; i++) {
-            queries.get(i).intake().inbox().awaitProcessed(marks[i], cancellation::check);
+            intakes.get(i).inbox().awaitProcessed(marks[i], cancellation::check);
         }
     }
 }

@@ -124,6 +124,9 @@ final class QueryRun {
         } else if (lastStop != Stop.ENDED) {
             watchWallClock();
         }
+        if (lastStop == Stop.NO_INPUT) {
+            intake.rest(flow().nextDue());
+        }
         return lastStop;
     }
 
@@ -151,6 +154,9 @@ final class QueryRun {
     }
 
     QueryStatus runningStatus() {
+        if (lastStop == Stop.NO_INPUT) {
+            intake.newsAtRest(flow().nextDue()).forEach(this::moveClock);
+        }
         lastClock = flow().clock();
         String waitingFor = switch (lastStop) {
             case NO_ROOM, BLOCKED -> destination.obstacle();
@@ -173,7 +179,25 @@ final class QueryRun {
         String error = failure == null ? null : failure.getMessage();
         ResultBuffer.Backlog backlog = flow == null ? new ResultBuffer.Backlog(0, 0, 0) : spool.backlog();
         return new QueryStatus(
-                state, waitingFor, lastClock, inputs.rows(), output.rows(), diverted, held, bytes, backlog, error);
+                state,
+                waitingFor,
+                lastClock,
+                inputs.rows() + intake.skippedRows(),
+                output.rows(),
+                diverted,
+                held,
+                bytes,
+                backlog,
+                error);
+    }
+
+    /** Applies an event that has no rows and makes nothing due. */
+    private void moveClock(Event event) {
+        inputs.note(event);
+        flow().accept(event);
+        do {
+            advancing = flow().advance();
+        } while (advancing);
     }
 
     private Dataflow flow() {

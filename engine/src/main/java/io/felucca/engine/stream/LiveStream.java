@@ -4,6 +4,7 @@ import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.engine.setting.Setting;
+import io.felucca.runtime.schedule.Recipient;
 import io.felucca.runtime.time.Reorderer;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Warning;
@@ -82,8 +83,8 @@ public final class LiveStream implements Stream {
     /** Waits until no query of this stream is too far behind. It must be called outside the sequence. */
     public void awaitRoom(Cancellation cancellation) {
         for (Subscription subscription : subscriptions) {
-            if (subscription.inbox().isFull()) {
-                subscription.inbox().awaitRoom(cancellation::check);
+            if (subscription.recipient().isFull()) {
+                subscription.recipient().awaitRoom(cancellation::check);
             }
         }
     }
@@ -197,10 +198,10 @@ public final class LiveStream implements Stream {
     }
 
     /** Gives a query every later event, under the stream's number in its plan. The caller is in the sequence. */
-    public Subscription subscribe(Subscription.Subscriber subscriber, int number) {
+    public Subscription subscribe(Recipient recipient, int number) {
         requirePresent();
         readWallClock();
-        Subscription subscription = new Subscription(subscriber, number, watermark);
+        Subscription subscription = new Subscription(recipient, number, watermark);
         Subscription[] more = Arrays.copyOf(subscriptions, subscriptions.length + 1);
         more[more.length - 1] = subscription;
         subscriptions = more;

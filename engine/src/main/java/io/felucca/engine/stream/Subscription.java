@@ -2,25 +2,16 @@ package io.felucca.engine.stream;
 
 import io.felucca.api.Batch;
 import io.felucca.runtime.flow.Event;
-import io.felucca.runtime.schedule.Inbox;
+import io.felucca.runtime.schedule.Recipient;
 
-/** One query's hold on one live stream. */
+/** A hold on one live stream, of one query or of a {@link FilterIndex}. */
 public final class Subscription {
-    /** A query, as a stream sees it. */
-    public interface Subscriber {
-        /** Called in the {@link Sequence}. The event holds about {@code bytes} of rows. */
-        void deliver(Event event, long bytes);
-
-        /** Where writers wait while the query is behind. */
-        Inbox inbox();
-    }
-
-    private final Subscriber subscriber;
+    private final Recipient recipient;
     private final int number;
     private long watermark;
 
-    Subscription(Subscriber subscriber, int number, long watermark) {
-        this.subscriber = subscriber;
+    Subscription(Recipient recipient, int number, long watermark) {
+        this.recipient = recipient;
         this.number = number;
         this.watermark = watermark;
     }
@@ -30,20 +21,20 @@ public final class Subscription {
         return watermark;
     }
 
-    Inbox inbox() {
-        return subscriber.inbox();
+    Recipient recipient() {
+        return recipient;
     }
 
     void released(Batch rows, long newWatermark, long bytes) {
         watermark = newWatermark;
-        subscriber.deliver(new Event.Released(number, rows, newWatermark), bytes);
+        recipient.deliver(new Event.Released(number, rows, newWatermark), bytes);
     }
 
     void idle() {
-        subscriber.deliver(new Event.Idle(number), 0);
+        recipient.deliver(new Event.Idle(number), 0);
     }
 
     void ended() {
-        subscriber.deliver(new Event.Ended(number), 0);
+        recipient.deliver(new Event.Ended(number), 0);
     }
 }

@@ -1,0 +1,56 @@
+package io.felucca.engine.stream;
+
+import io.felucca.runtime.route.Router;
+import io.felucca.runtime.route.ValueSet;
+import io.felucca.runtime.schedule.Recipient;
+import io.felucca.runtime.schedule.Scheduler;
+import java.util.List;
+import java.util.Map;
+
+/** A live stream's one subscription for all the queries that filter it. It is guarded by the {@link Sequence}. */
+public final class FilterIndex {
+    private final LiveStream stream;
+    private final Router router;
+    private final Subscription subscription;
+
+    public FilterIndex(LiveStream stream, Scheduler scheduler) {
+        this.stream = stream;
+        this.router = new Router(stream.definition().types(), scheduler);
+        this.subscription = stream.subscribe(router, 0);
+    }
+
+    /** Adds a query, which starts at the {@link #watermark}. */
+    public Router.Member join(Recipient query, Map<Integer, ValueSet> tests) {
+        followWallClock();
+        return router.join(query, tests, watermark());
+    }
+
+    public LiveStream stream() {
+        return stream;
+    }
+
+    public long watermark() {
+        return subscription.watermark();
+    }
+
+    public int queries() {
+        return router.size();
+    }
+
+    /** Brings the watermark up to the present, if the stream is stamped on arrival. */
+    public void followWallClock() {
+        if (stream.definition().isStampedOnArrival()) {
+            stream.followWallClock(subscription);
+        }
+    }
+
+    /** Hands out all that has been released, and returns the queries that may not have finished with it. */
+    public List<Recipient> settle() {
+        followWallClock();
+        return router.settle();
+    }
+
+    public void close() {
+        stream.unsubscribe(subscription);
+    }
+}
