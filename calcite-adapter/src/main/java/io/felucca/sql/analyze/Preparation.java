@@ -306,7 +306,7 @@ final class Preparation {
         if (windowed != null && windowed.clause() instanceof WindowClause.Predicate window) {
             PredicateWindows.check(window, Util.last(name.names), alias);
         }
-        return sources.add(name, windowed, alias, windowed == null && item != name);
+        return partitioned(sources.add(name, windowed, alias, windowed == null && item != name), windowed, alias);
     }
 
     /** Whether this is a query with ISTREAM, DSTREAM or RSTREAM inside the one that is being prepared. */
@@ -331,7 +331,20 @@ final class Preparation {
         if (clause instanceof WindowClause.Predicate window) {
             PredicateWindows.check(window, alias, alias);
         }
-        return sources.add(source, query, clause, alias);
+        return partitioned(sources.add(source, query, clause, alias), windowed, alias);
+    }
+
+    /** Gives a source its window, if that is one that can have partitions, and returns its name. */
+    private SqlIdentifier partitioned(SqlIdentifier name, @Nullable Windowed windowed, String alias) {
+        if (windowed != null) {
+            new PartitionedWindows(sources.named(name), name, alias)
+                    .attach(
+                            windowed.clause(),
+                            query -> converter.apply(WindowedSubqueries.within(scope, node(query))).rel,
+                            (query, label) ->
+                                    sources.named(subquery(query, null, label)).subqueryRows());
+        }
+        return name;
     }
 
     private SqlNode derived(SqlNode item) {

@@ -7,9 +7,12 @@ import io.felucca.planner.rel.StreamWindow;
 import io.felucca.planner.rel.SubqueryScan;
 import io.felucca.planner.rel.WindowSpec;
 import io.felucca.session.Relation;
+import io.felucca.sql.parse.Name;
 import io.felucca.sql.types.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptAbstractTable;
 import org.apache.calcite.plan.RelOptSchema;
 import org.apache.calcite.plan.RelOptTable;
@@ -28,7 +31,7 @@ final class Source extends AbstractTable implements TranslatableTable {
     private final Relation relation;
     private final boolean live;
     private final List<Field> fields;
-    private @Nullable WindowSpec window;
+    private UnaryOperator<RelNode> window = UnaryOperator.identity();
 
     /** The rows of a subquery, with ROWTIME last; null for a stream or table. */
     private @Nullable RelNode rows;
@@ -69,8 +72,24 @@ final class Source extends AbstractTable implements TranslatableTable {
         return fields;
     }
 
-    void setWindow(WindowSpec window) {
+    void setWindow(WindowSpec spec) {
+        setWindow(scan -> new StreamWindow(scan, spec));
+    }
+
+    /** Sets what stands above the stream's rows. It keeps their columns. */
+    void setWindow(UnaryOperator<RelNode> window) {
         this.window = window;
+    }
+
+    /** The numbers of the columns with these names, among which is ROWTIME. */
+    List<Integer> columns(List<Name> names) {
+        return Analyzer.columns(
+                new Relation(relation.schema(), relation.name(), relation.kind(), fields, List.of(), List.of()), names);
+    }
+
+    /** The rows of a subquery, with ROWTIME last. */
+    RelNode subqueryRows() {
+        return Objects.requireNonNull(rows);
     }
 
     @Override
@@ -85,7 +104,7 @@ final class Source extends AbstractTable implements TranslatableTable {
             return LogicalTableScan.create(context.getCluster(), scanned, List.of());
         }
         RelNode scan = rows != null ? rows : new StreamScan(context.getCluster(), relation, table.getRowType());
-        return window == null ? scan : new StreamWindow(scan, window);
+        return window.apply(scan);
     }
 
     /** The table of a scan in a relational tree: it has its real name, and unwraps to its relation. */

@@ -8,6 +8,7 @@ import io.felucca.sql.parse.Windowed;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
@@ -57,6 +58,11 @@ final class Sources {
             pending.add(new Pending(source, SqlIdentifier.clone(name), alias, predicate));
         }
         return name;
+    }
+
+    /** The source that a name from {@link #add} stands for. */
+    Source named(SqlIdentifier name) {
+        return Objects.requireNonNull(names.get(name));
     }
 
     CalciteSchema schema() {

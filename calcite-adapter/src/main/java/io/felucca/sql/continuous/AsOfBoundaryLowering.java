@@ -1,6 +1,7 @@
 package io.felucca.sql.continuous;
 
 import io.felucca.planner.rel.AsOfBoundary;
+import io.felucca.planner.rel.WindowSpec;
 import io.felucca.runtime.window.BoundaryGate;
 import io.felucca.runtime.window.Period;
 import java.util.List;
@@ -14,10 +15,16 @@ final class AsOfBoundaryLowering implements Lowering<AsOfBoundary> {
 
     @Override
     public int compile(AsOfBoundary asOf, Compilation compilation) {
-        List<Period> periods =
-                asOf.windows().stream().map(WindowLowering::period).toList();
+        List<Period> periods = asOf.windows().stream()
+                .filter(WindowSpec.Periodic.class::isInstance)
+                .map(window -> WindowLowering.period((WindowSpec.Periodic) window))
+                .toList();
         return compilation.add(
-                new BoundaryGate.Spec(Compilation.types(asOf), periods), compilation.compile(asOf.getInput()));
+                new BoundaryGate.Spec(
+                        Compilation.types(asOf),
+                        periods,
+                        periods.size() < asOf.windows().size()),
+                compilation.compile(asOf.getInput()));
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.felucca.sql.continuous;
 
 import io.felucca.api.Field;
 import io.felucca.api.Type;
+import io.felucca.planner.rel.PeriodicWindows;
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.StreamScan;
 import io.felucca.runtime.code.Code;
@@ -14,6 +15,7 @@ import io.felucca.sql.codegen.GeneratedCode;
 import io.felucca.sql.types.Types;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -29,6 +31,7 @@ final class Compilation {
     private final List<Plan.Node> nodes = new ArrayList<>();
     private final List<PlannedSubquery.Result> subqueries = new ArrayList<>();
     private final List<Plan.Subquery> subplans = new ArrayList<>();
+    private final IdentityHashMap<RelNode, Integer> periodicWindows = new IdentityHashMap<>();
 
     // A query and its subqueries share these.
     private final List<Relation> streams;
@@ -60,8 +63,17 @@ final class Compilation {
         return Field.types(Types.fields(rel.getRowType()));
     }
 
+    /** Adds the nodes for a whole query. Periodic windows come first, since other nodes act on all of a round's reports. */
+    void compileResult(RelNode result) {
+        PeriodicWindows.in(result).forEach(window -> periodicWindows.put(window, compile(window)));
+        compile(result);
+    }
+
     /** Adds the nodes for a tree, and returns the number of the last. */
     int compile(RelNode rel) {
+        if (periodicWindows.containsKey(rel)) {
+            return periodicWindows.get(rel);
+        }
         return Objects.requireNonNull(Lowerings.of(rel)).compile(rel, this);
     }
 
@@ -106,7 +118,7 @@ final class Compilation {
         PlannedSubquery.Result result = subquery.result();
         if (!subqueries.contains(result)) {
             Compilation inner = new Compilation(this);
-            inner.compile(result.rel());
+            inner.compileResult(result.rel());
             subqueries.add(result);
             subplans.add(new Plan.Subquery(inner.plan(result.limit()), result.stamp()));
         }

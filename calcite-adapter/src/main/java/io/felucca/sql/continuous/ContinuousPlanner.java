@@ -56,7 +56,7 @@ public final class ContinuousPlanner {
     private ContinuousPlan plan(boolean retract) {
         Rewritten rewritten = rewrite(retract);
         Compilation compilation = new Compilation();
-        compilation.compile(rewritten.result());
+        compilation.compileResult(rewritten.result());
         Limit limit = order.limit();
         return new ContinuousPlan(
                 compilation.plan(limit),

@@ -13,6 +13,7 @@ final class Lowerings {
             new CalcLowering.OfFilter(),
             new WindowLowering(),
             new AsOfBoundaryLowering(),
+            new BoundsLowering(),
             new JoinLowering(),
             new AggregateLowering(),
             new PaneLowering(),

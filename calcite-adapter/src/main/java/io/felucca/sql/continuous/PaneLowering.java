@@ -24,8 +24,7 @@ final class PaneLowering implements Lowering<PaneAggregate> {
                 List.copyOf(work.keys().toList()),
                 compilation.keep(AccumulatorWriter.write(work.projected(), work.calls(), Retraction.NEVER)));
         return compilation.add(
-                new Panes.Spec(
-                        WindowLowering.period(work.window()), work.window().pane(), calc, grouping),
+                new Panes.Spec(WindowLowering.period(work.window()), calc, grouping),
                 compilation.compile(panes.getInput()));
     }
 
@@ -33,7 +32,7 @@ final class PaneLowering implements Lowering<PaneAggregate> {
     public Line explain(PaneAggregate panes, List<String> in) {
         PaneAggregate.Work work = panes.work();
         String where = work.condition().isAlwaysTrue() ? "" : " where " + ExpressionText.of(work.condition(), in);
-        String over = " over " + WindowLowering.text(work.window(), in) + ", in panes of "
+        String over = " over " + WindowText.of(work.window(), in) + ", in panes of "
                 + Explanation.duration(work.window().pane());
         return AggregateLowering.line(
                 "Report", work.keys(), work.calls(), Explanation.texts(work.projects(), in), where + over);

@@ -129,8 +129,8 @@ final class Refusals {
                                     SqlState.BAD_SQL,
                                     bound.getName()
                                             + "() gives a bound of a periodic report. It needs a plain SELECT or"
-                                            + " RSTREAM whose windows all have a SLIDE and the same RANGE, and stands in the"
-                                            + " outermost select list, GROUP BY, HAVING or ORDER BY.");
+                                            + " RSTREAM whose windows are all periodic and have the same bounds, and stands"
+                                            + " outside a join's ON.");
                 }
             }
         }

@@ -1,7 +1,9 @@
 package io.felucca.sql.continuous;
 
 import io.felucca.planner.rel.StreamProperties;
+import io.felucca.planner.rel.WindowSpec;
 import io.felucca.runtime.flow.Stamp;
+import java.util.List;
 import org.apache.calcite.rel.RelNode;
 
 /** Chooses the times that a result's rows take when they are read as a stream. */
@@ -10,6 +12,9 @@ final class Stamps {
 
     /** The stamp for an answer as it was written. */
     static Stamp of(RelNode answer) {
-        return StreamProperties.periodicWindows(answer).isEmpty() ? Stamp.AT_CHANGE : Stamp.BEFORE_BOUNDARY;
+        List<WindowSpec.Reporting> windows = StreamProperties.periodicWindows(answer);
+        return !windows.isEmpty() && windows.stream().allMatch(WindowSpec.Reporting::excludesBoundary)
+                ? Stamp.BEFORE_BOUNDARY
+                : Stamp.AT_CHANGE;
     }
 }

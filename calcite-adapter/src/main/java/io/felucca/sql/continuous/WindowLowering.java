@@ -4,12 +4,18 @@ import io.felucca.api.Type;
 import io.felucca.planner.rel.StreamWindow;
 import io.felucca.planner.rel.WindowSpec;
 import io.felucca.runtime.calc.Calc;
+import io.felucca.runtime.operator.OperatorSpec;
+import io.felucca.runtime.window.JumpingWindow;
+import io.felucca.runtime.window.LandmarkWindow;
+import io.felucca.runtime.window.PartitionedRowsWindow;
 import io.felucca.runtime.window.Period;
 import io.felucca.runtime.window.PeriodicWindow;
 import io.felucca.runtime.window.PredicateWindow;
 import io.felucca.runtime.window.RangeWindow;
 import io.felucca.runtime.window.RowsWindow;
-import io.felucca.sql.codegen.ExpressionText;
+import io.felucca.runtime.window.SessionWindow;
+import io.felucca.runtime.window.TriggerWindow;
+import io.felucca.runtime.window.UntilWindow;
 import java.util.List;
 
 /** Windows. An unbounded one needs no operator. */
@@ -33,6 +39,9 @@ final class WindowLowering implements Lowering<StreamWindow> {
     }
 
     static int compile(StreamWindow window, boolean emitsDeletes, Compilation compilation) {
+        if (window.spec() instanceof WindowSpec.Partitioned) {
+            return compilePartitioned(window, compilation);
+        }
         List<Type> types = Compilation.types(window);
         int input = compilation.compile(window.getInput());
         WindowSpec spec = window.spec();
@@ -41,6 +50,8 @@ final class WindowLowering implements Lowering<StreamWindow> {
             return compilation.add(new RangeWindow.Spec(types, millis, emitsDeletes), input);
         } else if (spec instanceof WindowSpec.Rows rows) {
             return compilation.add(new RowsWindow.Spec(types, rows.count()), input);
+        } else if (spec instanceof WindowSpec.Landmark landmark) {
+            return compilation.add(new LandmarkWindow.Spec(types, landmark.from(), landmark.to()), input);
         } else if (spec instanceof WindowSpec.Periodic periodic) {
             return compilation.add(new PeriodicWindow.Spec(types, period(periodic)), input);
         } else if (spec instanceof WindowSpec.Predicate predicate) {
@@ -51,27 +62,40 @@ final class WindowLowering implements Lowering<StreamWindow> {
         return input;
     }
 
+    private static int compilePartitioned(StreamWindow window, Compilation compilation) {
+        List<Type> types = Compilation.types(window);
+        WindowSpec spec = window.spec();
+        boolean apart =
+                window.isLeading() && !((WindowSpec.Partitioned) spec).keys().isEmpty();
+        OperatorSpec operator;
+        if (spec instanceof WindowSpec.PartitionedRows rows) {
+            operator = new PartitionedRowsWindow.Spec(types, rows.keys(), rows.count());
+        } else if (spec instanceof WindowSpec.Jumping rows) {
+            operator = new JumpingWindow.Spec(types, rows.keys(), rows.count(), rows.slide());
+        } else if (spec instanceof WindowSpec.Session session) {
+            operator = new SessionWindow.Spec(types, session.keys(), session.gap(), apart);
+        } else if (spec instanceof WindowSpec.Until until) {
+            operator = new UntilWindow.Spec(types, until.keys(), until.marker(), apart);
+        } else {
+            WindowSpec.Triggered triggered = (WindowSpec.Triggered) spec;
+            operator = new TriggerWindow.Spec(types, triggered.keys(), triggered.timeout(), apart);
+        }
+        return compilation.add(
+                operator, window.getInputs().stream().map(compilation::compile).toArray(Integer[]::new));
+    }
+
     static Period period(WindowSpec.Periodic window) {
-        return new Period(Math.min(window.range(), LONGEST_MILLIS), Math.min(window.slide(), LONGEST_MILLIS));
+        long range = Math.min(window.range(), LONGEST_MILLIS);
+        long slide = Math.min(window.slide(), LONGEST_MILLIS);
+        return window.zone() == null
+                ? Period.fixed(range, slide, window.offset())
+                : Period.local(range, slide, window.zone());
     }
 
     @Override
     public Line explain(StreamWindow window, List<String> in) {
-        return new Line("Window " + text(window.spec(), in), in);
-    }
-
-    static String text(WindowSpec spec, List<String> in) {
-        if (spec instanceof WindowSpec.Range range) {
-            return "[RANGE " + Explanation.duration(range.millis()) + "]";
-        } else if (spec instanceof WindowSpec.Rows rows) {
-            return "[ROWS " + rows.count() + "]";
-        } else if (spec instanceof WindowSpec.Periodic periodic) {
-            return "[RANGE " + Explanation.duration(periodic.range()) + " SLIDE "
-                    + Explanation.duration(periodic.slide()) + "]";
-        } else if (spec instanceof WindowSpec.Predicate predicate) {
-            return "(" + ExpressionText.of(predicate.predicate(), in) + ") KEY ("
-                    + Explanation.names(predicate.keys(), in) + ")";
-        }
-        return spec instanceof WindowSpec.Now ? "[NOW]" : "[ROWS UNBOUNDED]";
+        return new Line(
+                "Window " + WindowText.of(window.spec(), in),
+                in.subList(0, window.getRowType().getFieldCount()));
     }
 }

@@ -11,7 +11,7 @@ public record Position(int line, int column) {
         return new FeluccaException(state, this + ": " + cause);
     }
 
-    SqlParserPos toCalcite() {
+    public SqlParserPos toCalcite() {
         return new SqlParserPos(line, column);
     }
 

@@ -12,6 +12,15 @@ public sealed interface WindowClause {
     /** {@code WINDOW (predicate) KEY (keys)}. */
     record Predicate(SqlNode predicate, List<Name> keys) implements WindowClause {}
 
+    /** A window that needs only its partition columns looked up. The spec has none yet. */
+    record Partitioned(List<Name> keys, WindowSpec.Partitioned spec) implements WindowClause {}
+
+    /** {@code [PARTITION BY keys UNTIL predicate]}. */
+    record Until(List<Name> keys, SqlNode predicate) implements WindowClause {}
+
+    /** {@code TRIGGER WINDOW BY other PARTITION BY keys TIMEOUT t}. The timeout is 0 if there is none. */
+    record Triggered(Name other, List<Name> keys, long timeout) implements WindowClause {}
+
     /** {@code [HISTORY]}. */
     record History() implements WindowClause {}
 }

@@ -92,15 +92,7 @@ class ParserErrorsTest {
                 "BACKUP TO 'folder'",
                 "GRANT READ TO ann",
                 "SELECT CAST(a AS VIDEO) FROM s",
-                "SELECT * FROM s [PARTITION BY a ROWS 1]",
-                "SELECT * FROM s [ROWS 4 SLIDE 2]",
-                "SELECT * FROM s [SESSION 1 MINUTE]",
-                "SELECT * FROM s [UNTIL a > 1]",
-                "SELECT * FROM s [SINCE 5]",
-                "SELECT * FROM s [BETWEEN 1 AND 2]",
-                "SELECT * FROM s [RANGE 1 DAY SLIDE 1 DAY ZONE 'Europe/Oslo']",
                 "SELECT * FROM s WINDOW (a > 1) KEY (k) FOR 5 SECONDS",
-                "SELECT * FROM s x TRIGGER WINDOW BY other",
             })
     void refusesWhatIsNotSupported(String sql) {
         FeluccaException failure = failure(sql);

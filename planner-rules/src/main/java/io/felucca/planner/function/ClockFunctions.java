@@ -28,6 +28,12 @@ public final class ClockFunctions {
                         || call.getOperator().equals(WINDOW_END));
     }
 
+    /** Whether an expression has {@code WINDOW_START()} or {@code WINDOW_END()} in it. */
+    public static boolean usesBound(RexNode value) {
+        return isBound(value)
+                || (value instanceof RexCall call && call.getOperands().stream().anyMatch(ClockFunctions::usesBound));
+    }
+
     private static final class ClockFunction extends SqlFunction {
         ClockFunction(String name) {
             super(

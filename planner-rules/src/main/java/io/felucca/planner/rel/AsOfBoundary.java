@@ -9,14 +9,14 @@ import org.apache.calcite.rel.SingleRel;
 
 /** Tables as they were at the last boundary of some periodic windows. */
 public final class AsOfBoundary extends SingleRel implements StreamRel {
-    private final List<WindowSpec.Periodic> windows;
+    private final List<WindowSpec.Reporting> windows;
 
-    public AsOfBoundary(RelNode tables, List<WindowSpec.Periodic> windows) {
+    public AsOfBoundary(RelNode tables, List<WindowSpec.Reporting> windows) {
         super(tables.getCluster(), tables.getTraitSet(), tables);
         this.windows = windows;
     }
 
-    public List<WindowSpec.Periodic> windows() {
+    public List<WindowSpec.Reporting> windows() {
         return windows;
     }
 

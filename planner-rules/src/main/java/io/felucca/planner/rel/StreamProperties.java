@@ -109,19 +109,20 @@ public final class StreamProperties {
     public static boolean entersWithStreamRows(RelNode tree) {
         RelNode rel = belowCalculations(tree);
         boolean passes = rel instanceof LookupJoin
-                || (rel instanceof StreamWindow window && !(window.spec() instanceof WindowSpec.Periodic))
+                || (rel instanceof StreamWindow window
+                        && !(window.spec() instanceof WindowSpec.Reporting
+                                || window.spec() instanceof WindowSpec.Landmark))
                 || (rel instanceof Report report && report.kind() == Report.Kind.ENTERING);
         return rel instanceof StreamScan || (passes && entersWithStreamRows(rel.getInput(0)));
     }
 
     /** A tree's windows if every stream in it has a periodic one; else none. */
-    public static List<WindowSpec.Periodic> periodicWindows(RelNode rel) {
-        List<WindowSpec.Periodic> windows = find(rel, StreamWindow.class).stream()
-                .map(StreamWindow::spec)
-                .filter(WindowSpec.Periodic.class::isInstance)
-                .map(WindowSpec.Periodic.class::cast)
-                .toList();
-        return windows.size() == find(rel, StreamScan.class).size() ? windows : List.of();
+    public static List<WindowSpec.Reporting> periodicWindows(RelNode rel) {
+        return PeriodicWindows.cover(rel)
+                ? PeriodicWindows.in(rel).stream()
+                        .map(window -> (WindowSpec.Reporting) window.spec())
+                        .toList()
+                : List.of();
     }
 
     /** The key columns of a keyed answer. The language defines these on the query as it was written. */
@@ -130,6 +131,8 @@ public final class StreamProperties {
             return ResultKeys.of(aggregate);
         } else if (rel instanceof StreamWindow window && window.spec() instanceof WindowSpec.Predicate spec) {
             return Optional.of(spec.keys()).filter(keys -> !keys.isEmpty());
+        } else if (rel instanceof StreamWindow window && window.spec() instanceof WindowSpec.PartitionedRows spec) {
+            return Optional.of(spec.keys()).filter(keys -> spec.count() == 1);
         } else if (rel instanceof Filter || rel instanceof Sort) {
             return keys(rel.getInput(0));
         } else if (rel instanceof Project project) {

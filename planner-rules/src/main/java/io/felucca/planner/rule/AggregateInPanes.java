@@ -53,6 +53,7 @@ final class AggregateInPanes extends Rewrite<Report> {
         }
         if (!(input instanceof StreamWindow window
                 && window.spec() instanceof WindowSpec.Periodic periodic
+                && periodic.hasPanes()
                 && periodic.slide() <= periodic.range()
                 && periodic.range() / periodic.pane() <= MOST_PANES)) {
             return null;

@@ -3,7 +3,9 @@ package io.felucca.planner.rule;
 import io.felucca.planner.function.ClockFunctions;
 import io.felucca.planner.rel.PaneAggregate;
 import io.felucca.planner.rel.Report;
+import io.felucca.planner.rel.ReportBounds;
 import io.felucca.planner.rel.StreamProperties;
+import io.felucca.planner.rel.WindowSpec;
 import java.math.BigDecimal;
 import java.util.List;
 import org.apache.calcite.avatica.util.TimeUnit;
@@ -28,20 +30,26 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class BoundsFromClock extends Rewrite<SingleRel> {
+    private static final long VARIES = -1;
+
     private final List<Long> ranges;
 
-    /** WINDOW_START() is left alone unless the query's windows have just one range. */
-    BoundsFromClock(List<Long> ranges) {
+    /** WINDOW_START() is left alone unless the query's windows all have one length. */
+    BoundsFromClock(List<WindowSpec.Reporting> windows) {
         super(SingleRel.class, "BoundsFromClock");
-        this.ranges = ranges;
+        List<Long> lengths = windows.stream()
+                .map(window -> window instanceof WindowSpec.Periodic periodic && periodic.zone() == null
+                        ? periodic.range()
+                        : VARIES)
+                .distinct()
+                .toList();
+        this.ranges = lengths.contains(VARIES) ? List.of() : lengths;
     }
 
     @Override
     @Nullable
     RelNode rewrite(SingleRel calculation, RelBuilder builder) {
-        RelNode source = StreamProperties.belowCalculations(calculation.getInput());
-        if (!(source instanceof PaneAggregate
-                || (source instanceof Report report && report.kind() == Report.Kind.AT_BOUNDARIES))) {
+        if (!isReports(calculation.getInput())) {
             return null;
         }
         RexBuilder rex = builder.getRexBuilder();
@@ -63,5 +71,13 @@ final class BoundsFromClock extends Rewrite<SingleRel> {
             }
         });
         return replaced.deepEquals(calculation) ? null : replaced;
+    }
+
+    /** Whether these are whole periodic reports, perhaps filtered and projected. */
+    static boolean isReports(RelNode tree) {
+        RelNode source = StreamProperties.belowCalculations(tree);
+        return source instanceof PaneAggregate
+                || (source instanceof ReportBounds bounds && bounds.ofReports())
+                || (source instanceof Report report && report.kind() == Report.Kind.AT_BOUNDARIES);
     }
 }

@@ -70,14 +70,27 @@ final class ColumnPruning {
     }
 
     private static RelNode narrow(StreamWindow window, ImmutableBitSet used) {
+        if (window.spec() instanceof WindowSpec.Partitioned spec) {
+            return narrow(window, spec, used);
+        }
         if (!(window.spec() instanceof WindowSpec.Predicate spec)) {
-            return new StreamWindow(narrow(window.getInput(), used), window.spec());
+            return window.over(narrow(window.getInput(), used), window.spec());
         }
         ImmutableBitSet needed = used.union(Rexes.columnsOf(spec.predicate())).union(ImmutableBitSet.of(spec.keys()));
         WindowSpec narrowed = new WindowSpec.Predicate(
                 Rexes.renumber(spec.predicate(), needed::indexOf),
                 spec.keys().stream().map(needed::indexOf).toList());
         return select(new StreamWindow(narrow(window.getInput(), needed), narrowed), needed, used);
+    }
+
+    private static RelNode narrow(StreamWindow window, WindowSpec.Partitioned spec, ImmutableBitSet used) {
+        ImmutableBitSet kept = used.union(ImmutableBitSet.of(spec.keys()));
+        ImmutableBitSet needed = spec instanceof WindowSpec.Until until ? kept.set(until.marker()) : kept;
+        List<Integer> keys = spec.keys().stream().map(needed::indexOf).toList();
+        WindowSpec narrowed = spec instanceof WindowSpec.Until until
+                ? new WindowSpec.Until(keys, needed.indexOf(until.marker()))
+                : spec.withKeys(keys);
+        return select(window.over(narrow(window.getInput(), needed), narrowed), needed, used);
     }
 
     private static RelNode narrow(Join join, ImmutableBitSet used) {

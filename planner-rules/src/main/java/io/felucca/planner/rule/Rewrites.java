@@ -1,8 +1,9 @@
 package io.felucca.planner.rule;
 
+import io.felucca.planner.rel.PeriodicWindows;
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.StreamScan;
-import io.felucca.planner.rel.WindowSpec;
+import io.felucca.planner.rel.StreamWindow;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.calcite.plan.RelOptCostImpl;
@@ -49,18 +50,18 @@ public final class Rewrites {
 
     /** Prepares for {@link #ofAnswer} an answer that is reported whole at each boundary. */
     public static RelNode ofPeriodicAnswer(RelNode answer) {
-        return run(answer, List.of(new BoundsOutOfGrouping()));
+        RelNode rel = run(answer, List.of(new BoundsOutOfGrouping()));
+        return PeriodicWindows.agree(rel)
+                ? Trees.fromLeaves(rel, node -> node instanceof StreamWindow window ? window.asLeading() : node)
+                : rel;
     }
 
     /** Rewrites an answer together with the nodes that say how it is reported. */
     public static RelNode ofResult(RelNode result) {
-        List<Long> ranges = StreamProperties.periodicWindows(result).stream()
-                .map(WindowSpec.Periodic::range)
-                .distinct()
-                .toList();
-        RelNode rel =
-                run(result, List.of(new ReportBelowCalculation(), new DropUnreadWindow(), new AggregateInPanes()));
-        return run(rel, List.of(new BoundsFromClock(ranges), new MergeProjects()));
+        RelNode rel = run(result, List.of(new ReportBelowCalculation(), new DropUnreadWindow()));
+        rel = run(rel, List.of(new BoundsFromClock(StreamProperties.periodicWindows(result))));
+        rel = run(rel, List.of(new BoundsAsColumns()));
+        return run(run(rel, List.of(new AggregateInPanes())), List.of(new MergeProjects()));
     }
 
     /** Applies rules until none changes anything. */

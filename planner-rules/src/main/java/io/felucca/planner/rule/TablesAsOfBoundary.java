@@ -30,7 +30,7 @@ final class TablesAsOfBoundary extends Rewrite<LogicalJoin> {
     RelNode rewrite(LogicalJoin join, RelBuilder builder) {
         for (int side = 0; side < 2; side++) {
             RelNode tables = join.getInput(side);
-            List<WindowSpec.Periodic> windows = StreamProperties.periodicWindows(join.getInput(1 - side));
+            List<WindowSpec.Reporting> windows = StreamProperties.periodicWindows(join.getInput(1 - side));
             if (!windows.isEmpty()
                     && !StreamProperties.readsStream(tables)
                     && !(tables.stripped() instanceof AsOfBoundary)) {

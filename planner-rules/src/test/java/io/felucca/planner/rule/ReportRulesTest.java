@@ -87,7 +87,7 @@ class ReportRulesTest extends Plans {
                 .project(
                         builder.alias(builder.call(ClockFunctions.WINDOW_START), "a"),
                         builder.alias(builder.call(ClockFunctions.WINDOW_END), "b"));
-        assertRewrites(new BoundsFromClock(List.of(20L)), """
+        assertRewrites(new BoundsFromClock(List.of(new WindowSpec.Periodic(20, 10))), """
                 Project(a=[WINDOW_START()], b=[WINDOW_END()])
                   Report([AT_BOUNDARIES])
                     Window([Periodic[range=20, slide=10]])

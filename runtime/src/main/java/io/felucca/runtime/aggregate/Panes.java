@@ -34,7 +34,7 @@ public final class Panes implements Operator {
      * @param calc what stands between the window and the aggregate. It is applied here because a window whose rows are
      *     all filtered out still reports.
      */
-    public record Spec(Period period, long paneMillis, Calc.Spec calc, Grouping grouping) implements OperatorSpec {
+    public record Spec(Period period, Calc.Spec calc, Grouping grouping) implements OperatorSpec {
         @Override
         public Operator create(Bindings bindings) {
             return new Panes(this, bindings);
@@ -84,8 +84,8 @@ public final class Panes implements Operator {
         for (int next = 0, from = 0; next < in.size(); ) {
             long time = in.times()[next];
             reportThrough(round, time);
-            long start = Math.floorDiv(time - lag, spec.paneMillis()) * spec.paneMillis();
-            long end = start + spec.paneMillis() + lag;
+            long start = period.paneStart(time - lag);
+            long end = period.paneEnd(time - lag) + lag;
             int to = firstAtOrAfter(rows, from, end);
             add(paneAt(start), rows, from, to);
             from = to;
@@ -152,6 +152,7 @@ public final class Panes implements Operator {
 
     private void report(Round round, long boundary, Groups groups) {
         long step = round.stepAt(boundary);
+        round.addReport(step, period.startOf(boundary), boundary);
         int first = out.size();
         out.reserve(first + groups.count());
         groups.accumulators.writeTo(out);

@@ -5,20 +5,21 @@ import io.felucca.api.FeluccaException;
 import io.felucca.api.Op;
 import io.felucca.api.SqlState;
 import io.felucca.runtime.operator.Round;
+import io.felucca.runtime.operator.Round.Phase;
 import io.felucca.value.Texts;
 import io.felucca.value.Timestamps;
-import java.util.TreeSet;
+import java.util.Collection;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A query's clock and step numbers, and the present {@link Round} with what operators have said in it. */
 final class Timeline implements Round {
-    private static final long[] NO_REPORTS = {};
 
     private final Merge merge;
     private final boolean skipErrors;
     private final long maxStateBytes;
     private final Dataflow.Listener listener;
-    private final TreeSet<Long> reports = new TreeSet<>();
+    private final TreeMap<Long, Boundary> reports = new TreeMap<>();
 
     private Phase phase = Phase.START;
     private long clock = Batch.NO_TIME;
@@ -27,6 +28,7 @@ final class Timeline implements Round {
     private long ties;
 
     private long tiesBeforeRound;
+    private int extraSteps;
     private long lag;
     private long[] rowTimes = new long[16];
     private long[] rowSteps = new long[16];
@@ -44,6 +46,8 @@ final class Timeline implements Round {
     /** Starts a round that will take at most {@code mostRows} rows. */
     void begin(Phase phase, int mostRows) {
         this.phase = phase;
+        ties += extraSteps;
+        extraSteps = 0;
         tiesBeforeRound = ties;
         lag = 0;
         rowCount = 0;
@@ -154,15 +158,19 @@ final class Timeline implements Round {
     }
 
     @Override
-    public void addReport(long time) {
-        reports.add(time);
+    public long extraStep(int index) {
+        extraSteps = Math.max(extraSteps, index + 1);
+        return clock + ties + 1 + index;
     }
 
     @Override
-    public long[] reports() {
-        return reports.isEmpty()
-                ? NO_REPORTS
-                : reports.stream().mapToLong(Long::longValue).toArray();
+    public void addReport(long step, long start, long end) {
+        reports.putIfAbsent(step, new Boundary(step, start, end));
+    }
+
+    @Override
+    public Collection<Boundary> reports() {
+        return reports.values();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.felucca.runtime.operator;
 
+import java.util.Collection;
+
 /**
  * The consecutive steps that operators are processing together.
  *
@@ -18,6 +20,9 @@ public interface Round {
         /** No step follows. */
         END
     }
+
+    /** The step in which a periodic window reports, and that report's bounds. Its end is the step's time. */
+    record Boundary(long step, long start, long end) {}
 
     Phase phase();
 
@@ -40,11 +45,17 @@ public interface Round {
 
     long rowStep(int row);
 
-    /** Notes that a periodic window with rows in it reached a boundary. */
-    void addReport(long time);
+    /**
+     * One of the steps, numbered from 0, that follow all the others in this round, at its clock. They exist once asked
+     * for, and let a window make several reports at one time.
+     */
+    long extraStep(int index);
 
-    /** The boundaries noted so far in this round, in order and each once. */
-    long[] reports();
+    /** Notes that a periodic window with rows in it reached a boundary. */
+    void addReport(long step, long start, long end);
+
+    /** The reports noted so far in this round, in order and one to a step. */
+    Collection<Boundary> reports();
 
     /**
      * Says that an expression failed on a change, which the operator then leaves out. Either the query fails at that

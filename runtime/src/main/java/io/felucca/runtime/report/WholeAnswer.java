@@ -56,8 +56,9 @@ public final class WholeAnswer implements Operator {
         out.clear();
         applied = 0;
         if (periodic) {
-            for (long boundary : round.reports()) {
-                report(round, in, boundary, round.stepAt(boundary));
+            for (Round.Boundary boundary : round.reports()) {
+                applyThrough(in, in.steps(), boundary.step());
+                report(round, boundary.end(), boundary.step());
             }
         } else {
             for (int row = 0; row < round.rowCount(); row++) {
@@ -67,20 +68,20 @@ public final class WholeAnswer implements Operator {
             }
             reportIfPassed(round, in, round.phase() == Round.Phase.END ? NEVER : round.clock());
         }
-        applyThrough(in, NEVER);
+        applyThrough(in, in.times(), NEVER);
         answer.reclaim();
         return out;
     }
 
     private void reportIfPassed(Round round, Batch in, long clock) {
         if (owedTime != Batch.NO_TIME && clock > owedTime) {
-            report(round, in, owedTime, owedStep);
+            applyThrough(in, in.times(), owedTime);
+            report(round, owedTime, owedStep);
             owedTime = Batch.NO_TIME;
         }
     }
 
-    private void report(Round round, Batch in, long time, long step) {
-        applyThrough(in, time);
+    private void report(Round round, long time, long step) {
         slots.clear();
         answer.collect(slots);
         int from = out.size();
@@ -89,8 +90,9 @@ public final class WholeAnswer implements Operator {
         Changes.stamp(out, from, Op.INSERT, time, step);
     }
 
-    private void applyThrough(Batch in, long time) {
-        for (; applied < in.size() && in.times()[applied] <= time; applied++) {
+    /** Applies the changes up to a time or a step. */
+    private void applyThrough(Batch in, long[] stamps, long last) {
+        for (; applied < in.size() && stamps[applied] <= last; applied++) {
             if (in.ops()[applied] == Op.INSERT) {
                 answer.add(0, in, applied);
             } else {

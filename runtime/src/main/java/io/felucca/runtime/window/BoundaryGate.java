@@ -20,8 +20,12 @@ import java.util.List;
  * </pre>
  */
 public final class BoundaryGate implements Operator {
-    /** The table's columns, and the windows' boundaries. */
-    public record Spec(List<Type> types, List<Period> periods) implements OperatorSpec {
+    /**
+     * The table's columns, and the boundaries that are known ahead.
+     *
+     * @param atReports whether any report is a boundary too. The windows must then run before this operator.
+     */
+    public record Spec(List<Type> types, List<Period> periods, boolean atReports) implements OperatorSpec {
         @Override
         public Operator create(Bindings bindings) {
             return new BoundaryGate(this);
@@ -48,12 +52,13 @@ public final class BoundaryGate implements Operator {
             return in;
         }
         out.clear();
-        if (due <= round.clock()) {
-            release(deleted, Op.DELETE, round);
-            release(inserted, Op.INSERT, round);
-            deleted = new RowBag(spec.types(), false);
-            inserted = new RowBag(spec.types(), false);
-            due = NEVER;
+        Round.Boundary report = spec.atReports() && !round.reports().isEmpty()
+                ? round.reports().iterator().next()
+                : null;
+        if (report != null && report.end() < due) {
+            release(report.end(), report.step());
+        } else if (due <= round.clock()) {
+            release(due, round.stepAt(due));
         }
         for (int row = 0; row < in.size(); row++) {
             boolean isInsert = in.ops()[row] == Op.INSERT;
@@ -69,10 +74,20 @@ public final class BoundaryGate implements Operator {
         return out;
     }
 
-    private void release(RowBag rows, byte op, Round round) {
+    private void release(long time, long step) {
+        if (deleted.size() + inserted.size() > 0) {
+            release(deleted, Op.DELETE, time, step);
+            release(inserted, Op.INSERT, time, step);
+            deleted = new RowBag(spec.types(), false);
+            inserted = new RowBag(spec.types(), false);
+        }
+        due = NEVER;
+    }
+
+    private void release(RowBag rows, byte op, long time, long step) {
         int from = out.size();
         out.addRows(rows.toBatch(), 0, rows.size());
-        Changes.stamp(out, from, op, due, round.stepAt(due));
+        Changes.stamp(out, from, op, time, step);
     }
 
     private void setDue(long clock) {

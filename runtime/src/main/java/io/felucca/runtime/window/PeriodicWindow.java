@@ -63,7 +63,8 @@ public final class PeriodicWindow implements Operator {
 
     private void moveTo(long boundary, Round round) {
         long step = round.stepAt(boundary);
-        int tooOld = rows.countBefore(boundary - period.range());
+        long start = period.startOf(boundary);
+        int tooOld = rows.countBefore(start);
         int leaving = Math.min(tooOld, inWindow);
         emit(0, leaving, Op.DELETE, boundary, step);
         rows.drop(tooOld);
@@ -71,7 +72,7 @@ public final class PeriodicWindow implements Operator {
         inWindow = rows.countBefore(boundary);
         emit(staying, inWindow - staying, Op.INSERT, boundary, step);
         if (inWindow > 0) {
-            round.addReport(boundary);
+            round.addReport(step, start, boundary);
         }
         reached = boundary;
     }

@@ -1,0 +1,141 @@
+package io.felucca.sql.analyze;
+
+import io.felucca.api.SqlState;
+import io.felucca.api.Type;
+import io.felucca.planner.rel.StreamWindow;
+import io.felucca.planner.rel.WindowSpec;
+import io.felucca.planner.rule.Rexes;
+import io.felucca.sql.parse.Name;
+import io.felucca.sql.parse.WindowClause;
+import io.felucca.sql.types.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.util.SqlBasicVisitor;
+import org.jspecify.annotations.Nullable;
+
+/** Validates, for one source, the windows that can have {@code PARTITION BY}, and puts them above its rows. */
+final class PartitionedWindows {
+    private final Source source;
+    private final SqlIdentifier name;
+    private final String alias;
+
+    /** The validator knows the source by {@code name}. */
+    PartitionedWindows(Source source, SqlIdentifier name, String alias) {
+        this.source = source;
+        this.name = name;
+        this.alias = alias;
+    }
+
+    /**
+     * Does nothing for any other window.
+     *
+     * @param queries prepares, validates and converts a query
+     * @param streams does the same for a query that is to be read as a stream with a given name
+     */
+    void attach(WindowClause clause, Function<SqlNode, RelNode> queries, BiFunction<SqlNode, String, RelNode> streams) {
+        if (clause instanceof WindowClause.Partitioned window) {
+            source.setWindow(window.spec().withKeys(columns(window.keys())));
+        } else if (clause instanceof WindowClause.Until window) {
+            until(window, queries);
+        } else if (clause instanceof WindowClause.Triggered window) {
+            triggered(window, streams);
+        }
+    }
+
+    private List<Integer> columns(List<Name> keys) {
+        String stream = source.relation().name();
+        for (Name key : keys) {
+            String qualifier = key.qualifier();
+            if (qualifier != null && !qualifier.equalsIgnoreCase(stream) && !qualifier.equalsIgnoreCase(alias)) {
+                throw key.position().error(SqlState.NOT_FOUND, key + " is not a column of " + stream);
+            }
+        }
+        return source.columns(keys);
+    }
+
+    /** The predicate is validated as the WHERE of a query on the stream, and becomes a column below the window. */
+    private void until(WindowClause.Until window, Function<SqlNode, RelNode> queries) {
+        List<Integer> keys = columns(window.keys());
+        SqlNode predicate = window.predicate();
+        predicate.accept(new SqlBasicVisitor<@Nullable Void>() {
+            @Override
+            public @Nullable Void visit(SqlCall call) {
+                return call.isA(SqlKind.QUERY) ? null : super.visit(call);
+            }
+
+            @Override
+            public @Nullable Void visit(SqlIdentifier column) {
+                if (column.names.size() == 2
+                        && column.names
+                                .get(0)
+                                .equalsIgnoreCase(source.relation().name())) {
+                    column.setNames(List.of(alias, column.names.get(1)), null);
+                }
+                return null;
+            }
+        });
+        SqlNode star = SqlIdentifier.star(predicate.getParserPosition());
+        RelNode rel = queries.apply(Syntax.select(List.of(star), Syntax.as(name, alias), predicate));
+        // Calcite leaves out a WHERE that is always true.
+        Filter where = rel.getInput(0) instanceof Filter filter ? filter : null;
+        RexNode marker = where == null ? rel.getCluster().getRexBuilder().makeLiteral(true) : where.getCondition();
+        source.setWindow(rows -> {
+            int width = Rexes.width(rows);
+            List<RexNode> columns =
+                    new ArrayList<>(rows.getCluster().getRexBuilder().identityProjects(rows.getRowType()));
+            columns.add(marker);
+            List<String> names = new ArrayList<>(rows.getRowType().getFieldNames());
+            names.add("$until");
+            RelNode marked = LogicalProject.create(
+                    rows, List.of(), columns, names, where == null ? Set.of() : where.getVariablesSet());
+            return Rexes.select(new StreamWindow(marked, new WindowSpec.Until(keys, width)), Rexes.range(0, width));
+        });
+    }
+
+    /** The triggers are the rows of a subquery that selects the partition's columns from the other stream. */
+    private void triggered(WindowClause.Triggered window, BiFunction<SqlNode, String, RelNode> streams) {
+        List<Integer> keys = columns(window.keys());
+        Name other = window.other();
+        SqlParserPos position = other.position().toCalcite();
+        List<SqlNode> items = new ArrayList<>();
+        window.keys()
+                .forEach(key ->
+                        items.add(new SqlIdentifier(key.name(), key.position().toCalcite())));
+        if (items.isEmpty()) {
+            items.add(SqlLiteral.createBoolean(true, position));
+        }
+        SqlNode from = new SqlIdentifier(
+                other.qualifier() == null ? List.of(other.name()) : List.of(other.qualifier(), other.name()), position);
+        RelNode triggers = Rexes.select(
+                streams.apply(Syntax.select(items, from, null), other.toString()), Rexes.range(0, keys.size()));
+        for (int i = 0; i < keys.size(); i++) {
+            Type own = source.fields().get(keys.get(i)).type();
+            Type theirs = Types.fromCalcite(
+                    triggers.getRowType().getFieldList().get(i).getType());
+            if (!(own.isInteger() && theirs.isInteger())
+                    && (own.kind() != theirs.kind() || own.scale() != theirs.scale())) {
+                Name key = window.keys().get(i);
+                throw key.position()
+                        .error(
+                                SqlState.BAD_SQL,
+                                key + " is " + own + " in " + source.relation().name() + " but " + theirs + " in "
+                                        + other + ". Give it one type in both.");
+            }
+        }
+        source.setWindow(
+                rows -> new StreamWindow(List.of(rows, triggers), new WindowSpec.Triggered(keys, window.timeout())));
+    }
+}

@@ -1,0 +1,84 @@
+package io.felucca.runtime.window;
+
+import io.felucca.api.Batch;
+import io.felucca.api.Op;
+import io.felucca.api.Type;
+import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.operator.Changes;
+import io.felucca.runtime.operator.Operator;
+import io.felucca.runtime.operator.OperatorSpec;
+import io.felucca.runtime.operator.Round;
+import io.felucca.runtime.state.Ints;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Holds the last n rows of each partition.
+ *
+ * <pre>
+ * by letter, rows 1:   in   a1   b1   a2        b2
+ *                      out +a1  +b1  -a1 +a2   -b1 +b2
+ * </pre>
+ */
+public final class PartitionedRowsWindow implements Operator {
+    /** The window's columns, those that partition it, and each partition's length. */
+    public record Spec(List<Type> types, List<Integer> keys, long count) implements OperatorSpec {
+        @Override
+        public Operator create(Bindings bindings) {
+            return new PartitionedRowsWindow(this);
+        }
+    }
+
+    private final long length;
+    private final Partitions partitions;
+    private final Batch out;
+    private int[] slots = {};
+    private int[] causes = {};
+
+    private PartitionedRowsWindow(Spec spec) {
+        length = spec.count();
+        partitions = new Partitions(spec.types(), spec.keys());
+        out = new Batch(spec.types(), 0);
+    }
+
+    @Override
+    public Batch process(Round round, Batch[] inputs) {
+        Batch in = inputs[0];
+        int[] ids = partitions.assign(in);
+        slots = Ints.atLeast(slots, 2 * in.size());
+        causes = Ints.atLeast(causes, 2 * in.size());
+        int count = 0;
+        for (int row = 0; row < in.size(); row++) {
+            if (partitions.count(ids[row]) == length) {
+                causes[count] = row;
+                slots[count++] = partitions.removeFirst(ids[row]);
+            }
+            causes[count] = row;
+            slots[count++] = partitions.add(ids[row], in, row, in.times()[row]);
+        }
+        out.clear();
+        out.addRows(partitions.rows(), slots, count);
+        Changes.selectStamps(out, in, causes, count);
+        byte[] ops = out.ops();
+        for (int i = 0; i + 1 < count; i++) {
+            ops[i] = causes[i] == causes[i + 1] ? Op.DELETE : Op.INSERT;
+        }
+        partitions.endRound(partition -> false);
+        return out;
+    }
+
+    @Override
+    public long stateBytes() {
+        return partitions.bytes();
+    }
+
+    @Override
+    public List<Batch> save() {
+        return List.of(partitions.save(IntStream.range(0, partitions.limit()).toArray()));
+    }
+
+    @Override
+    public void restore(List<Batch> state, long clock) {
+        partitions.restore(state.get(0));
+    }
+}
