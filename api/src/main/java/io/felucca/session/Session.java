@@ -25,6 +25,12 @@ public interface Session extends AutoCloseable {
     /** Every stream and table, for metadata. */
     List<Relation> relations();
 
+    /** Every overload of every function that is not built in, for metadata. */
+    List<DeclaredFunction> functions();
+
+    /** The types from {@code CREATE TYPE} whose classes are at hand. */
+    List<DeclaredType> types();
+
     /** False once the session is closed or its database has shut down. */
     boolean isOpen();
 

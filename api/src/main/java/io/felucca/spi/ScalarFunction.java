@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A SQL function of one row's values. */
 public non-sealed interface ScalarFunction extends Routine {
+    /** The name of a function that {@code CAST} calls, to turn its one parameter into its result, if either is abstract. */
+    String CAST = "CAST";
+
     Type result();
 
     /**

@@ -12,6 +12,8 @@ import io.felucca.engine.statement.PlannedStatement;
 import io.felucca.engine.statement.SessionState;
 import io.felucca.engine.statement.StatementBatch;
 import io.felucca.session.Cancellation;
+import io.felucca.session.DeclaredFunction;
+import io.felucca.session.DeclaredType;
 import io.felucca.session.Outcome;
 import io.felucca.session.Prepared;
 import io.felucca.session.Relation;
@@ -84,6 +86,16 @@ final class EmbeddedSession implements Session {
     @Override
     public List<Relation> relations() {
         return guarded(state.database().catalog()::relations);
+    }
+
+    @Override
+    public List<DeclaredFunction> functions() {
+        return guarded(state.database().extensions()::describeFunctions);
+    }
+
+    @Override
+    public List<DeclaredType> types() {
+        return List.copyOf(state.database().extensions().javaTypes());
     }
 
     @Override

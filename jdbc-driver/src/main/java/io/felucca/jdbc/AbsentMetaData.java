@@ -41,13 +41,6 @@ abstract class AbsentMetaData extends CapabilityMetaData {
     }
 
     @Override
-    public ResultSet getFunctions(String catalog, String schema, String name) {
-        return none("""
-            FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:short SPECIFIC_NAME
-            """);
-    }
-
-    @Override
     public ResultSet getFunctionColumns(String catalog, String schema, String name, String column) {
         return none("""
             FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME COLUMN_NAME COLUMN_TYPE:short DATA_TYPE:int TYPE_NAME
@@ -94,13 +87,6 @@ abstract class AbsentMetaData extends CapabilityMetaData {
             String schema,
             String table) {
         return none(FOREIGN_KEYS);
-    }
-
-    @Override
-    public ResultSet getUDTs(String catalog, String schema, String name, int[] types) {
-        return none("""
-            TYPE_CAT TYPE_SCHEM TYPE_NAME CLASS_NAME DATA_TYPE:int REMARKS BASE_TYPE:short
-            """);
     }
 
     @Override

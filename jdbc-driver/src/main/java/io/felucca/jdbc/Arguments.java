@@ -76,7 +76,10 @@ final class Arguments {
     /** Null unless the statement is a query. A slot whose value is kept there holds NULL. */
     private final @Nullable OwnTypes ownTypes;
 
-    Arguments(List<Parameter> parameters, @Nullable OwnTypes ownTypes) {
+    private final DeclaredTypes declared;
+
+    Arguments(List<Parameter> parameters, @Nullable OwnTypes ownTypes, DeclaredTypes declared) {
+        this.declared = declared;
         this.ownTypes = ownTypes;
         types = parameters.stream().map(parameter -> parameter.field().type()).toList();
         batch = new Batch(types, capacity);
@@ -213,7 +216,7 @@ final class Arguments {
         } else {
             Type type = slot.column.type();
             try {
-                Object plain = ParameterValues.of(value, type, calendar);
+                Object plain = ParameterValues.of(declared.incoming(value, type), type, calendar);
                 if (ownTypes != null && ownTypes.keep(index - 1, plain)) {
                     slot.column.setNull(row);
                 } else {

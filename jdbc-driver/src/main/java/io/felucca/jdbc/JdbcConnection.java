@@ -2,6 +2,7 @@ package io.felucca.jdbc;
 
 import io.felucca.api.SqlState;
 import io.felucca.session.Cancellation;
+import io.felucca.session.DeclaredFunction;
 import io.felucca.session.Outcome;
 import io.felucca.session.Prepared;
 import io.felucca.session.Relation;
@@ -56,6 +57,15 @@ final class JdbcConnection extends ConnectionOptions {
     List<Relation> relations() throws SQLException {
         checkOpen();
         return Errors.call(session::relations);
+    }
+
+    List<DeclaredFunction> functions() throws SQLException {
+        checkOpen();
+        return Errors.call(session::functions);
+    }
+
+    DeclaredTypes types() {
+        return new DeclaredTypes(session.types());
     }
 
     void executeAll(List<String> statements, Cancellation cancellation, Consumer<Outcome.Updated> outcomes)

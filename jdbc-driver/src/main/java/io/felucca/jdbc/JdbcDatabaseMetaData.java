@@ -2,6 +2,8 @@ package io.felucca.jdbc;
 
 import io.felucca.api.Field;
 import io.felucca.api.Type;
+import io.felucca.session.DeclaredFunction;
+import io.felucca.session.DeclaredType;
 import io.felucca.session.Relation;
 import java.sql.Connection;
 import java.sql.PseudoColumnUsage;
@@ -136,7 +138,7 @@ final class JdbcDatabaseMetaData extends AbsentMetaData {
                             relation.schema(),
                             relation.name(),
                             field.name(),
-                            JdbcTypes.code(type),
+                            connection.types().code(type),
                             JdbcTypes.name(type),
                             JdbcTypes.precision(type),
                             null,
@@ -275,6 +277,54 @@ final class JdbcDatabaseMetaData extends AbsentMetaData {
                 }
             }
         }
+        return rows.toResultSet();
+    }
+
+    /** Whether a function or type, which is always in the schema public, is among those asked for. */
+    private static Predicate<String> declared(
+            @Nullable String catalog, @Nullable String schema, @Nullable String name) {
+        boolean here = (catalog == null || catalog.isEmpty())
+                && NamePatterns.like(schema).test(Relation.PUBLIC);
+        return NamePatterns.like(name).and(any -> here);
+    }
+
+    @Override
+    public ResultSet getFunctions(@Nullable String catalog, @Nullable String schema, @Nullable String name)
+            throws SQLException {
+        FixedRows rows = FixedRows.withColumns("""
+                FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:short SPECIFIC_NAME
+                """);
+        Predicate<String> wanted = declared(catalog, schema, name);
+        connection.functions().stream()
+                .filter(function -> wanted.test(function.name()))
+                .distinct()
+                .sorted(Comparator.comparing(DeclaredFunction::name).thenComparing(DeclaredFunction::signature))
+                .forEach(function -> rows.add(
+                        null,
+                        Relation.PUBLIC,
+                        function.name(),
+                        null,
+                        function.givesRows() ? functionReturnsTable : functionNoTable,
+                        function.signature()));
+        return rows.toResultSet();
+    }
+
+    @Override
+    public ResultSet getUDTs(
+            @Nullable String catalog, @Nullable String schema, @Nullable String name, int @Nullable [] types)
+            throws SQLException {
+        FixedRows rows = FixedRows.withColumns("""
+                TYPE_CAT TYPE_SCHEM TYPE_NAME CLASS_NAME DATA_TYPE:int REMARKS BASE_TYPE:short
+                """);
+        connection.checkOpen();
+        int code = java.sql.Types.JAVA_OBJECT;
+        Predicate<String> wanted = declared(catalog, schema, name);
+        connection.types().all().stream()
+                .filter(type -> wanted.test(type.name())
+                        && (types == null || Arrays.stream(types).anyMatch(one -> one == code)))
+                .sorted(Comparator.comparing(DeclaredType::name))
+                .forEach(type -> rows.add(
+                        null, Relation.PUBLIC, type.name(), type.javaClass().getName(), code, null, null));
         return rows.toResultSet();
     }
 

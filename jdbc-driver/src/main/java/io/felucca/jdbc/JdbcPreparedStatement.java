@@ -30,7 +30,7 @@ final class JdbcPreparedStatement extends PreparedSetters {
             Prepared prepared,
             List<Prepared.Parameter> parameters,
             @Nullable OwnTypes ownTypes) {
-        super(connection, new Arguments(parameters, ownTypes));
+        super(connection, new Arguments(parameters, ownTypes, connection.types()));
         this.ownTypes = ownTypes;
         this.prepared = prepared;
         this.parameters = parameters;
@@ -127,7 +127,9 @@ final class JdbcPreparedStatement extends PreparedSetters {
     public @Nullable ResultSetMetaData getMetaData() throws SQLException {
         checkOpen();
         List<Field> columns = Errors.call(prepared::columns);
-        return columns.isEmpty() ? null : new JdbcResultSetMetaData(columns, Errors.call(prepared::isContinuous));
+        return columns.isEmpty()
+                ? null
+                : new JdbcResultSetMetaData(columns, Errors.call(prepared::isContinuous), types());
     }
 
     @Override

@@ -38,7 +38,8 @@ sealed class JdbcResultSet extends RowResultSet permits JdbcContinuousResultSet 
 
     /** A result that no statement made has a null {@code statement}; {@code maxRows} is 0 for no limit. */
     JdbcResultSet(@Nullable JdbcStatement statement, Cursor cursor, Cancellation cancellation, long maxRows) {
-        super(new JdbcResultSetMetaData(cursor.fields(), cursor.isContinuous()));
+        super(new JdbcResultSetMetaData(
+                cursor.fields(), cursor.isContinuous(), statement == null ? DeclaredTypes.NONE : statement.types()));
         this.statement = statement;
         this.cursor = cursor;
         this.cancellation = cancellation;

@@ -17,15 +17,21 @@ final class JdbcResultSetMetaData extends FieldsMetaData implements ResultSetMet
             List.of(new Field("_op", Type.varchar(1), false), new Field("_time", Type.TIMESTAMP, true));
 
     private final boolean continuous;
+    private final DeclaredTypes types;
 
     /** Each label that has been asked for, as it was spelt. */
     private final Map<String, Integer> found = new HashMap<>();
 
-    JdbcResultSetMetaData(List<Field> columns, boolean continuous) {
+    JdbcResultSetMetaData(List<Field> columns, boolean continuous, DeclaredTypes types) {
         super(
                 "column",
                 continuous ? Stream.concat(columns.stream(), CHANGE.stream()).toList() : columns);
         this.continuous = continuous;
+        this.types = types;
+    }
+
+    DeclaredTypes types() {
+        return types;
     }
 
     boolean isContinuous() {
@@ -72,7 +78,7 @@ final class JdbcResultSetMetaData extends FieldsMetaData implements ResultSetMet
 
     @Override
     public int getColumnType(int index) throws SQLException {
-        return JdbcTypes.code(field(index).type());
+        return types.code(field(index).type());
     }
 
     @Override
@@ -82,7 +88,7 @@ final class JdbcResultSetMetaData extends FieldsMetaData implements ResultSetMet
 
     @Override
     public String getColumnClassName(int index) throws SQLException {
-        return JdbcTypes.javaClass(field(index).type()).getName();
+        return types.javaClass(field(index).type()).getName();
     }
 
     @Override

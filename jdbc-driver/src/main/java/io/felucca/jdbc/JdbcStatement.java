@@ -45,6 +45,10 @@ sealed class JdbcStatement extends StatementOptions permits PreparedSetters {
         }
     }
 
+    final DeclaredTypes types() {
+        return connection.types();
+    }
+
     final WarningChain warnings() {
         return warnings;
     }

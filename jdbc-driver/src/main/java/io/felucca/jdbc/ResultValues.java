@@ -96,6 +96,9 @@ final class ResultValues {
      */
     @SuppressWarnings("unchecked") // The result is a T, or the box of a primitive T, which Class.cast would refuse.
     static <T> T convert(Object value, Type type, Class<T> javaClass, @Nullable Calendar calendar) {
+        if (value instanceof DeclaredTypes.Value declared) {
+            return (T) declared.as(javaClass).orElseGet(() -> convert(declared.encoded(), type, javaClass, calendar));
+        }
         Class<?> usual = JdbcTypes.javaClass(type);
         Class<?> wanted = javaClass.isAssignableFrom(usual) ? usual : javaClass;
         Converter converter = CONVERTERS.get(wanted.isPrimitive() ? BOXES.getOrDefault(wanted, wanted) : wanted);

@@ -204,7 +204,10 @@ abstract class RowResultSet extends ConvertingResultSet {
             default -> columns[index].get(row);
         };
         try {
-            return value == null ? null : ResultValues.convert(value, field.type(), javaClass, calendar);
+            return value == null
+                    ? null
+                    : ResultValues.convert(
+                            metaData.types().outgoing(value, field.type()), field.type(), javaClass, calendar);
         } catch (FeluccaException e) {
             throw Errors.of(e.at("column " + field.name()));
         }

@@ -11,6 +11,7 @@ import io.felucca.sql.parse.Fragment;
 import io.felucca.sql.parse.Name;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
@@ -81,6 +82,12 @@ public final class Analyzer {
             }
         }
         return analyze(tree, query);
+    }
+
+    /** Whether SQL itself has a function or operator of this name, which no user's function may then have. */
+    public static boolean isBuiltIn(String function) {
+        String name = function.toUpperCase(Locale.ROOT);
+        return Functions.isBuiltIn(name) || Spellings.isRespelt(name);
     }
 
     /** The stream or table with this name, or a failure that suggests the nearest. */

@@ -7,25 +7,35 @@ import io.felucca.spi.Routine;
 import io.felucca.spi.ScalarFunction;
 import io.felucca.spi.TableFunction;
 import io.felucca.sql.catalog.Suggestions;
+import io.felucca.sql.extension.UnavailableFunction;
+import io.felucca.sql.types.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlBasicCall;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOperatorTable;
 import org.apache.calcite.sql.SqlSyntax;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.fun.SqlSubstringFunction;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
 import org.apache.calcite.sql.validate.SqlNameMatchers;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.jspecify.annotations.Nullable;
 
 /** The functions that a query can call: the plug-ins', the clock's, Calcite's standard ones, and {@link Library}. */
@@ -74,14 +84,14 @@ final class Functions implements SqlOperatorTable {
         if (named && !function.getNameAsId().isSimple()) {
             throw Syntax.position(call).error(SqlState.NOT_FOUND, "there is no function " + function.getNameAsId());
         }
-        List<Routine> overloads = overloads(name, false);
+        List<Routine> overloads = overloads(name, call, false);
         if (!overloads.isEmpty()) {
             OverloadChoice choice = new OverloadChoice(overloads, parameters);
             call.setOperator(
                     overloads.get(0) instanceof ScalarFunction
                             ? new PluginCall(choice)
                             : new PluginAggregateCall(choice));
-        } else if (!overloads(name, true).isEmpty() && find(name).isEmpty()) {
+        } else if (!overloads(name, call, true).isEmpty() && find(name).isEmpty()) {
             throw Syntax.invalid(call, name + " gives rows, so it stands in FROM, as in FROM TABLE(" + name + "(...))");
         } else if (MEDIA.contains(name)) {
             throw Syntax.position(call).error(SqlState.UNSUPPORTED, name + " needs felucca-media on the class path");
@@ -93,16 +103,51 @@ final class Functions implements SqlOperatorTable {
         }
     }
 
+    /** Whether this upper-case name is standard. The functions of {@link Library} are not, and a user's may hide them. */
+    static boolean isBuiltIn(String name) {
+        return name.equals("CONTEXT")
+                || Stream.concat(CLOCK.stream(), SqlStdOperatorTable.instance().getOperatorList().stream())
+                        .anyMatch(operator -> operator.getName().equalsIgnoreCase(name));
+    }
+
+    /** Has a cast between text and a plug-in's type call the plug-in's function for that, if there is one. */
+    void resolveCast(SqlCall cast, SqlValidatorScope scope) {
+        if (cast.getKind() != SqlKind.CAST || !(cast.operand(1) instanceof SqlDataTypeSpec target)) {
+            return;
+        }
+        List<Routine> casts = overloads(ScalarFunction.CAST, cast, false);
+        SqlNode value = cast.operand(0);
+        if (casts.isEmpty() || SqlUtil.isNullLiteral(value, false)) {
+            return;
+        }
+        RelDataType from = scope.getValidator().deriveType(scope, value);
+        RelDataType to = target.deriveType(scope.getValidator());
+        if (!Types.isAbstract(from) && !Types.isAbstract(to)) {
+            return;
+        }
+        casts.removeIf(function ->
+                !function.parameter(0).name().equals(Types.fromCalcite(from).name())
+                        || !((ScalarFunction) function)
+                                .result()
+                                .name()
+                                .equals(Types.fromCalcite(to).name()));
+        if (!casts.isEmpty()) {
+            cast.setOperand(
+                    0,
+                    new PluginCall(new OverloadChoice(casts, parameters)).createCall(cast.getParserPosition(), value));
+        }
+    }
+
     /** Binds a call in FROM to a plug-in's table function. */
     void resolveTable(SqlBasicCall call) {
         SqlIdentifier written = call.getOperator().getNameAsId();
         String name = written.toString().toUpperCase(Locale.ROOT);
-        List<Routine> overloads = overloads(name, true);
+        List<Routine> overloads = overloads(name, call, true);
         if (!overloads.isEmpty()) {
             call.setOperator(new PluginCall.InFrom(new OverloadChoice(overloads, parameters)));
         } else if (UNSUPPORTED.contains(name)) {
             throw Syntax.unsupported(call, "the table function " + name);
-        } else if (!overloads(name, false).isEmpty() || !find(name).isEmpty()) {
+        } else if (!overloads(name, call, false).isEmpty() || !find(name).isEmpty()) {
             throw Syntax.invalid(call, name + " gives a value, not rows, so it cannot stand in FROM");
         } else {
             List<String> names = plugins.stream()
@@ -117,9 +162,13 @@ final class Functions implements SqlOperatorTable {
     }
 
     /** The plug-ins' functions of a name that give rows, or else those that give a value. All are of one kind. */
-    private List<Routine> overloads(String name, boolean rows) {
+    private List<Routine> overloads(String name, SqlCall call, boolean rows) {
         List<Routine> found = new ArrayList<>(plugins);
-        found.removeIf(plugin -> !plugin.name().equals(name) || plugin instanceof TableFunction != rows);
+        found.removeIf(plugin -> !plugin.name().equals(name));
+        if (!found.isEmpty() && found.get(0) instanceof UnavailableFunction unavailable) {
+            throw unavailable.failure().at(Syntax.position(call).toString());
+        }
+        found.removeIf(plugin -> plugin instanceof TableFunction != rows);
         boolean scalar = !found.isEmpty() && found.get(0) instanceof ScalarFunction;
         found.removeIf(plugin -> plugin instanceof ScalarFunction != scalar);
         return found;

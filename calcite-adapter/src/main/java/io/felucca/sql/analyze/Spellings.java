@@ -59,6 +59,13 @@ final class Spellings {
         this.parameters = parameters;
     }
 
+    /** Whether a call with this upper-case name may become another before any function is looked up. */
+    static boolean isRespelt(String name) {
+        return SYNONYMS.containsKey(name)
+                || List.of("DATE", "DATE_TRUNC", "DATE_PART", "CURDATE", "CURTIME", "LOG")
+                        .contains(name);
+    }
+
     SqlNode respell(SqlNode node) {
         if (node instanceof SqlIdentifier name) {
             return name(name);

@@ -104,6 +104,7 @@ final class Validator extends SqlValidatorImpl {
             PluginAggregateCall.bind(call, scope);
             new ParameterInference(parameters, functions, scope).infer(call);
             new DatesAsTimestamps(scope).inCall(call);
+            functions.resolveCast(call, scope);
             Orderings.check(call, scope);
             RelDataType overloaded = Overloads.typeOf(call, scope);
             if (overloaded != null) {

@@ -60,13 +60,14 @@ public final class GuardedAggregate implements AggregateFunction, Serializable {
     public State start() {
         AggregateFunction function = handle.get();
         try {
-            return new Guard(function, function.start());
+            return new Guard(handle, function.start());
         } catch (RuntimeException e) {
             throw CallFailures.of(function.name(), e);
         }
     }
 
-    private record Guard(AggregateFunction function, State inner) implements State {
+    /** It is serialisable if the plug-in's state is. */
+    private record Guard(RoutineHandle<AggregateFunction> handle, State inner) implements State, Serializable {
         @Override
         public void add(Object[] arguments) {
             change(arguments, inner::add);
@@ -78,6 +79,7 @@ public final class GuardedAggregate implements AggregateFunction, Serializable {
         }
 
         private void change(@Nullable Object[] arguments, Consumer<Object[]> action) {
+            AggregateFunction function = handle.get();
             if (!RoutineHandle.accepts(function, arguments)) {
                 return;
             }
@@ -97,6 +99,7 @@ public final class GuardedAggregate implements AggregateFunction, Serializable {
 
         @Override
         public @Nullable Object result() {
+            AggregateFunction function = handle.get();
             try {
                 Object result = inner.result();
                 return result == null ? null : Conversions.assign(result, function.result());

@@ -12,8 +12,6 @@ final class Definitions {
             "SINK",
             "MODEL",
             "DEPENDENCY",
-            "FUNCTION",
-            "TYPE",
             "USER",
             "ROLE",
             "SEQUENCE",
@@ -30,6 +28,10 @@ final class Definitions {
     }
 
     Statement create() {
+        ClassDeclarations classes = new ClassDeclarations(tokens);
+        if (classes.comesNext()) {
+            return classes.read();
+        }
         tokens.refuse("CREATE OR REPLACE", "OR", "REPLACE");
         for (String word : List.of("TEMPORARY", "TEMP", "LOCAL", "GLOBAL")) {
             tokens.refuse("a temporary table", word);

@@ -82,12 +82,27 @@ public sealed interface Statement {
     /** {@code CREATE SCHEMA name FROM JDBC 'url'}. */
     record CreateSchema(Name name, boolean ifNotExists, String url, List<Option> options) implements Statement {}
 
+    /** {@code CREATE [OR REPLACE] FUNCTION name AS 'class' [DETERMINISTIC]}. */
+    record CreateFunction(
+            Name name,
+            boolean replace,
+            boolean ifNotExists,
+            boolean deterministic,
+            String className,
+            Position classPosition)
+            implements Statement {}
+
+    /** {@code CREATE TYPE name AS 'class'}. */
+    record CreateType(Name name, boolean ifNotExists, String className, Position classPosition) implements Statement {}
+
     record Drop(Kind kind, Name name, boolean ifExists, boolean cascade) implements Statement {
         /** What can be dropped. */
         public enum Kind {
             STREAM,
             TABLE,
             INDEX,
+            FUNCTION,
+            TYPE,
             SCHEMA
         }
     }

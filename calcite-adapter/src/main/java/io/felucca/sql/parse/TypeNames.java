@@ -5,6 +5,8 @@ import io.felucca.api.Type;
 import io.felucca.sql.catalog.Suggestions;
 import io.felucca.sql.types.Types;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -41,6 +43,13 @@ final class TypeNames {
 
     private static void spell(Type type, String spellings) {
         Keywords.words(spellings).forEach(spelling -> SPELLINGS.put(spelling, type));
+    }
+
+    /** Whether a name is taken, by a type of SQL or by one that the language keeps for media. */
+    static boolean isBuiltIn(String name) {
+        String word = name.toUpperCase(Locale.ROOT);
+        return SPELLINGS.containsKey(word)
+                || List.of("IMAGE", "AUDIO", "VIDEO", "VECTOR", "INTERVAL").contains(word);
     }
 
     static Type read(Tokens tokens) {

@@ -75,7 +75,7 @@ class ParserErrorsTest {
                 "CREATE SINK k WITH (connector = 'kafka')",
                 "CREATE MODEL m FROM 'net.onnx'",
                 "CREATE DEPENDENCY d ON s [ROWS 1] (a) DETERMINES (b)",
-                "CREATE FUNCTION f AS 'a.B'",
+                "CREATE FUNCTION f (INT) AS 'a.B'",
                 "CREATE USER ann PASSWORD 'x'",
                 "CREATE STREAM s (a INT PRIMARY KEY)",
                 "CREATE STREAM s (a AUDIO)",

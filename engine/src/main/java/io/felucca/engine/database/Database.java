@@ -35,6 +35,7 @@ public final class Database {
     private final Tables tables;
     private final DatabaseCatalog catalog;
     private final Registry registry;
+    private final Extensions extensions;
 
     /** Taken before the sequence, never inside it. */
     private final ReentrantLock definitions = new ReentrantLock();
@@ -52,8 +53,9 @@ public final class Database {
         this.sequence = new Sequence(clock);
         this.queries = new Queries(sequence);
         this.tables = Tables.open(folder, store, new Refreshes(sequence, queries));
-        this.catalog = new DatabaseCatalog(plugins, tables);
         this.registry = new Registry(tables);
+        this.extensions = new Extensions(plugins, registry);
+        this.catalog = new DatabaseCatalog(extensions, tables);
         registry.register(Relation.Kind.STREAM.word(), new StreamKeeper());
         try {
             registry.restoreAll();
@@ -85,6 +87,10 @@ public final class Database {
 
     public DatabaseCatalog catalog() {
         return catalog;
+    }
+
+    public Extensions extensions() {
+        return extensions;
     }
 
     public Registry registry() {

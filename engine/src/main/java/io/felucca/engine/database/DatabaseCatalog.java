@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything that has a name in a database. Safe for many threads. */
 public final class DatabaseCatalog implements Catalog {
-    private final Plugins plugins;
+    private final Extensions extensions;
     private final Tables tables;
     private final ConcurrentNavigableMap<String, Stream> streams =
             new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
     private final AtomicLong version = new AtomicLong();
 
-    DatabaseCatalog(Plugins plugins, Tables tables) {
-        this.plugins = plugins;
+    DatabaseCatalog(Extensions extensions, Tables tables) {
+        this.extensions = extensions;
         this.tables = tables;
     }
 
@@ -63,12 +63,12 @@ public final class DatabaseCatalog implements Catalog {
 
     @Override
     public List<AbstractType> types() {
-        return plugins.types();
+        return extensions.types();
     }
 
     @Override
     public List<Routine> functions() {
-        return plugins.functions();
+        return extensions.functions();
     }
 
     void add(Stream stream) {

@@ -51,6 +51,10 @@ final class Definition implements Command {
             }
         } else if (statement instanceof Statement.CreateIndex create) {
             tables.createIndex(create, planning.forTables(cancellation));
+        } else if (statement instanceof Statement.CreateFunction create) {
+            extensions(cancellation).create(create);
+        } else if (statement instanceof Statement.CreateType create) {
+            extensions(cancellation).create(create);
         } else if (statement instanceof Statement.CreateSchema create) {
             tables.createSchema(create, planning.forTables(cancellation));
         } else {
@@ -59,12 +63,24 @@ final class Definition implements Command {
                 case STREAM -> dropRelation(drop, Relation.Kind.STREAM, cancellation);
                 case TABLE -> dropRelation(drop, Relation.Kind.TABLE, cancellation);
                 case INDEX -> tables.dropIndex(drop.name().name(), cancellation);
+                case FUNCTION, TYPE -> extensions(cancellation).drop(drop, cancellation);
                 case SCHEMA -> dropSchema(drop, cancellation);
             };
             if (!found && !drop.ifExists()) {
                 throw drop.name().position().error(SqlState.NOT_FOUND, "there is no " + describe(drop));
             }
         }
+    }
+
+    private ExtensionDefinition extensions(Cancellation cancellation) {
+        return new ExtensionDefinition(database, relation -> {
+            ObjectName object = ObjectName.of(relation);
+            if (!database.registry().drop(object, true, cancellation)) {
+                database.registry().dropUsersOf(object, cancellation);
+                database.tables().dropTable(relation, cancellation);
+            }
+            database.failReaders(relation::equals);
+        });
     }
 
     private void createStream(Statement.CreateStream create, Cancellation cancellation) {

@@ -4,6 +4,7 @@ import io.felucca.api.Batch;
 import io.felucca.api.Column;
 import io.felucca.api.SqlState;
 import io.felucca.runtime.scan.Batches;
+import io.felucca.spi.Routine;
 import io.felucca.sql.analyze.AnalyzedQuery;
 import io.felucca.sql.analyze.Analyzer;
 import io.felucca.sql.catalog.Catalog;
@@ -25,7 +26,10 @@ final class Defaults {
         throw new IllegalStateException("a default was checked to read no table");
     };
 
-    private final Map<String, FiniteQuery> plans = new ConcurrentHashMap<>();
+    /** A plan holds while the functions that it may call are the same. */
+    private record Planned(FiniteQuery query, List<? extends Routine> functions) {}
+
+    private final Map<String, Planned> plans = new ConcurrentHashMap<>();
 
     /** Checks a default as CREATE TABLE has it, so that an error has its place there, and returns what to store. */
     String define(Cell.Expression expression, Catalog catalog) {
@@ -35,8 +39,13 @@ final class Defaults {
 
     /** A column of one value, in the expression's own type. */
     Column evaluate(String sql, Tables.Context context) {
-        FiniteQuery plan = plans.computeIfAbsent(sql, text -> plan(parse(text, context.catalog()), context.catalog()));
-        try (Batches result = plan.run(context.forQuery(new Batch(new Column[0], 1), NOTHING))) {
+        Catalog catalog = context.catalog();
+        Planned planned = plans.get(sql);
+        if (planned == null || !planned.functions().equals(catalog.functions())) {
+            planned = plan(parse(sql, catalog), catalog);
+            plans.put(sql, planned);
+        }
+        try (Batches result = planned.query().run(context.forQuery(new Batch(new Column[0], 1), NOTHING))) {
             return Objects.requireNonNull(result.next()).column(0);
         }
     }
@@ -49,11 +58,12 @@ final class Defaults {
         return (Cell.Expression) insert.rows().get(0).get(0);
     }
 
-    private static FiniteQuery plan(Cell.Expression expression, Catalog catalog) {
+    private static Planned plan(Cell.Expression expression, Catalog catalog) {
+        List<? extends Routine> functions = catalog.functions();
         AnalyzedQuery query = new Analyzer(catalog).row(List.of(expression));
         if (!query.relations().isEmpty()) {
             throw expression.position().error(SqlState.BAD_SQL, "a DEFAULT cannot read a table or a stream");
         }
-        return FinitePlanner.plan(query.rel());
+        return new Planned(FinitePlanner.plan(query.rel()), functions);
     }
 }

@@ -33,6 +33,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,6 +99,15 @@ public final class Tables implements AutoCloseable {
         storage.tables().forEach(table -> relations.add(table.relation()));
         storage.schemas().forEach(schema -> relations.addAll(schema.relations()));
         return relations;
+    }
+
+    /** The tables in which the text of some column's DEFAULT passes a test. */
+    public List<Relation> withDefault(Predicate<String> test) {
+        return storage.tables().stream()
+                .filter(table -> table.definition().columns().stream()
+                        .anyMatch(column -> column.defaultSql() != null && test.test(column.defaultSql())))
+                .map(Table::relation)
+                .toList();
     }
 
     public void createTable(Statement.CreateTable statement, Context context) {

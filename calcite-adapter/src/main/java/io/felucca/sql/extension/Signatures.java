@@ -1,0 +1,49 @@
+package io.felucca.sql.extension;
+
+import io.felucca.api.Field;
+import io.felucca.api.Type;
+import io.felucca.spi.AggregateFunction;
+import io.felucca.spi.Routine;
+import io.felucca.spi.ScalarFunction;
+import io.felucca.spi.TableFunction;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What a function takes and gives. */
+public final class Signatures {
+    private Signatures() {}
+
+    /** Such as {@code WORDS(VARCHAR) RETURNS TABLE (word VARCHAR)}. */
+    public static String text(Routine routine) {
+        String result = routine instanceof TableFunction table
+                ? table.columns().stream()
+                        .map(column -> column.name() + " " + column.type())
+                        .collect(Collectors.joining(", ", "TABLE (", ")"))
+                : results(routine).get(0).toString();
+        return (routine instanceof AggregateFunction ? "AGGREGATE " : "")
+                + routine.parameters().stream()
+                        .map(Type::toString)
+                        .collect(Collectors.joining(", ", routine.name() + "(", routine.variadic() ? "...)" : ")"))
+                + " RETURNS " + result;
+    }
+
+    /** Whether a function takes or gives values of the abstract type with this name. */
+    public static boolean uses(Routine routine, String type) {
+        return Stream.concat(routine.parameters().stream(), results(routine).stream())
+                .anyMatch(each -> holds(each, type));
+    }
+
+    /** Whether a type is the abstract type with this name, or an array of it. */
+    public static boolean holds(Type type, String name) {
+        return type.element() == null ? type.equals(Type.named(name)) : holds(type.element(), name);
+    }
+
+    private static List<Type> results(Routine routine) {
+        if (routine instanceof TableFunction table) {
+            return Field.types(table.columns());
+        }
+        return List.of(
+                routine instanceof ScalarFunction scalar ? scalar.result() : ((AggregateFunction) routine).result());
+    }
+}

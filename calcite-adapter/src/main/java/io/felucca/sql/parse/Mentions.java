@@ -1,0 +1,37 @@
+package io.felucca.sql.parse;
+
+import io.felucca.sql.grammar.GrammarConstants;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The functions and types that a piece of valid SQL names, as far as its words show. */
+public final class Mentions {
+    private final List<Lexeme> lexemes;
+
+    public Mentions(String sql) {
+        lexemes = Lexer.split(sql);
+    }
+
+    public boolean calls(String function) {
+        return places(function)
+                .anyMatch(i -> lexemes.get(i + 1).is("(")
+                        && Stream.of("AS", "STREAM", "TABLE", "INTO").noneMatch(lexemes.get(i - 1)::is));
+    }
+
+    public boolean castsTo(String type) {
+        return places(type)
+                .anyMatch(i -> lexemes.get(i - 1).is("AS")
+                        && Stream.of(")", "ARRAY", "[").anyMatch(lexemes.get(i + 1)::is));
+    }
+
+    /** The lexemes that are a name, other than the first and the end. */
+    private IntStream places(String name) {
+        return IntStream.range(1, lexemes.size() - 1).filter(i -> {
+            Lexeme lexeme = lexemes.get(i);
+            return lexeme.kind() == GrammarConstants.QUOTED_IDENTIFIER
+                    ? lexeme.unquoted().equalsIgnoreCase(name)
+                    : lexeme.is(name);
+        });
+    }
+}
