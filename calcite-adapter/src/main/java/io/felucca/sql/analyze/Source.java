@@ -6,6 +6,7 @@ import io.felucca.planner.rel.StreamScan;
 import io.felucca.planner.rel.StreamWindow;
 import io.felucca.planner.rel.SubqueryScan;
 import io.felucca.planner.rel.WindowSpec;
+import io.felucca.planner.rule.Trees;
 import io.felucca.session.Relation;
 import io.felucca.sql.parse.Name;
 import io.felucca.sql.types.Types;
@@ -73,7 +74,10 @@ final class Source extends AbstractTable implements TranslatableTable {
     }
 
     void setWindow(WindowSpec spec) {
-        setWindow(scan -> new StreamWindow(scan, spec));
+        // A landmark window goes below any filters and projections, where it can reach the stream's history.
+        setWindow(all -> spec instanceof WindowSpec.Landmark
+                ? Trees.fromLeaves(all, rel -> rel instanceof StreamScan ? new StreamWindow(rel, spec) : rel)
+                : new StreamWindow(all, spec));
     }
 
     /** Sets what stands above the stream's rows. It keeps their columns. */

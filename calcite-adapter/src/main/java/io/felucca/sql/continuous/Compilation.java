@@ -36,6 +36,7 @@ final class Compilation {
     // A query and its subqueries share these.
     private final List<Relation> streams;
     private final List<Relation> tables;
+    private final List<PastRows> pasts;
     private final StringJoiner code;
     private final Set<Integer> needMirrors;
 
@@ -48,6 +49,7 @@ final class Compilation {
     Compilation() {
         streams = new ArrayList<>();
         tables = new ArrayList<>();
+        pasts = new ArrayList<>();
         code = new StringJoiner("\n").setEmptyValue("// This plan needs no generated code.");
         needMirrors = new HashSet<>();
     }
@@ -55,6 +57,7 @@ final class Compilation {
     private Compilation(Compilation outer) {
         streams = outer.streams;
         tables = outer.tables;
+        pasts = outer.pasts;
         code = outer.code;
         needMirrors = outer.needMirrors;
     }
@@ -95,7 +98,7 @@ final class Compilation {
     }
 
     int addTable(Relation table, List<Integer> columns, List<Type> types) {
-        int number = number(tables, table);
+        int number = tableNumber(table);
         int input = add(new Plan.TableInput(
                 number, columns, types, lookup == null ? Plan.TableInput.AT_ONCE : lookup.stream()));
         if (lookup == null || lookup.key() == null) {
@@ -103,6 +106,24 @@ final class Compilation {
             return input;
         }
         return add(new TableProbe.Spec(number, columns, types, lookup.key()), input, lookup.rows());
+    }
+
+    /** Adds an input with some columns of the rows that a stream released between two times, before the query began. */
+    int addPast(StreamScan scan, long from, long to, List<Integer> columns, List<Type> types) {
+        pasts.add(new PastRows(number(scan), tables.size(), from, to));
+        tables.add(scan.stream());
+        return add(new Plan.TableInput(tables.size() - 1, columns, types, Plan.TableInput.AT_ONCE));
+    }
+
+    /** A stream's whole history is another table than any part of its past. */
+    private int tableNumber(Relation table) {
+        for (int number = 0; number < tables.size(); number++) {
+            if (tables.get(number).equals(table) && PastRows.at(pasts, number).isEmpty()) {
+                return number;
+            }
+        }
+        tables.add(table);
+        return tables.size() - 1;
     }
 
     private int add(Plan.Node node) {
@@ -144,6 +165,10 @@ final class Compilation {
 
     List<Relation> streams() {
         return List.copyOf(streams);
+    }
+
+    List<PastRows> pasts() {
+        return List.copyOf(pasts);
     }
 
     List<Relation> tables() {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param streams the live streams, by their numbers in the plan
  * @param tables by their numbers in the plan: tables, and streams whose history is read as a table that never changes.
  *     A history's rows have ROWTIME as one more column.
+ * @param pasts those of the tables that hold the rows with which landmark windows start
  * @param probeable the numbers of the tables that a run may read from their stores, rather than mirror
  * @param fields the result's columns, without {@code _op} and {@code _time}
  * @param stamp which times the rows take when they are read as a stream; null if the result takes rows back
@@ -26,6 +27,7 @@ public record ContinuousPlan(
         Plan plan,
         List<Relation> streams,
         List<Relation> tables,
+        List<PastRows> pasts,
         Set<Integer> probeable,
         List<Field> fields,
         boolean keyed,

@@ -62,6 +62,7 @@ public final class ContinuousPlanner {
                 compilation.plan(limit),
                 compilation.streams(),
                 compilation.tables(),
+                compilation.pasts(),
                 compilation.probeable(),
                 query.fields(),
                 rewritten.keys().isPresent(),

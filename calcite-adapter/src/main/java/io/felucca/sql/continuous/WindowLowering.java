@@ -1,6 +1,7 @@
 package io.felucca.sql.continuous;
 
 import io.felucca.api.Type;
+import io.felucca.planner.rel.StreamScan;
 import io.felucca.planner.rel.StreamWindow;
 import io.felucca.planner.rel.WindowSpec;
 import io.felucca.runtime.calc.Calc;
@@ -51,7 +52,7 @@ final class WindowLowering implements Lowering<StreamWindow> {
         } else if (spec instanceof WindowSpec.Rows rows) {
             return compilation.add(new RowsWindow.Spec(types, rows.count()), input);
         } else if (spec instanceof WindowSpec.Landmark landmark) {
-            return compilation.add(new LandmarkWindow.Spec(types, landmark.from(), landmark.to()), input);
+            return compileLandmark(window, landmark, input, compilation);
         } else if (spec instanceof WindowSpec.Periodic periodic) {
             return compilation.add(new PeriodicWindow.Spec(types, period(periodic)), input);
         } else if (spec instanceof WindowSpec.Predicate predicate) {
@@ -60,6 +61,19 @@ final class WindowLowering implements Lowering<StreamWindow> {
             return compilation.add(new PredicateWindow.Spec(types, predicate.keys()), compilation.add(test, input));
         }
         return input;
+    }
+
+    /** A landmark window stands on its stream's scan, with at most a choice of columns between them. */
+    private static int compileLandmark(
+            StreamWindow window, WindowSpec.Landmark landmark, int input, Compilation compilation) {
+        List<Type> types = Compilation.types(window);
+        LandmarkWindow.Spec spec = new LandmarkWindow.Spec(types, landmark.from(), landmark.to());
+        Calculations picked = Calculations.of(window.getInput());
+        if (!(picked.input() instanceof StreamScan scan) || scan instanceof PlannedSubquery || !picked.onlyPicks()) {
+            return compilation.add(spec, input);
+        }
+        return compilation.add(
+                spec, input, compilation.addPast(scan, landmark.from(), landmark.to(), picked.picks(), types));
     }
 
     private static int compilePartitioned(StreamWindow window, Compilation compilation) {

@@ -16,6 +16,7 @@ import io.felucca.session.Cancellation;
 import io.felucca.session.Relation;
 import io.felucca.session.Warning;
 import io.felucca.sql.continuous.ContinuousPlan;
+import io.felucca.sql.continuous.PastRows;
 import io.felucca.storage.Mirror;
 import io.felucca.value.Footprint;
 import java.util.ArrayList;
@@ -61,7 +62,11 @@ public final class QueryInputs {
         try {
             for (int number = 0; number < plan.tables().size(); number++) {
                 Relation table = plan.tables().get(number);
-                if (table.kind() == Relation.Kind.STREAM) {
+                if (PastRows.at(plan.pasts(), number).isPresent()) {
+                    // A live stream's past is read as the query joins the sequence. A source has none.
+                    snapshots.put(number, new Batch(withRowtime(table), 0));
+                    continue;
+                } else if (table.kind() == Relation.Kind.STREAM) {
                     snapshots.put(number, readHistory(table, cancellation, warnings));
                     continue;
                 }
@@ -107,10 +112,15 @@ public final class QueryInputs {
         }
     }
 
+    private static List<Type> withRowtime(Relation stream) {
+        List<Type> types = new ArrayList<>(Field.types(stream.fields()));
+        types.add(Type.TIMESTAMP);
+        return types;
+    }
+
     /** A stream's history, with its ROWTIME. */
     private Batch readHistory(Relation relation, Cancellation cancellation, Warnings warnings) {
-        List<Type> types = new ArrayList<>(Field.types(relation.fields()));
-        types.add(Type.TIMESTAMP);
+        List<Type> types = withRowtime(relation);
         List<Integer> columns = IntStream.range(0, types.size()).boxed().toList();
         Batch all = new Batch(types, 0);
         long objectBytes = 0;

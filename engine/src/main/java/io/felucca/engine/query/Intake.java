@@ -11,6 +11,7 @@ import io.felucca.runtime.route.Router;
 import io.felucca.runtime.route.ValueSet;
 import io.felucca.runtime.schedule.Inbox;
 import io.felucca.runtime.schedule.Recipient;
+import io.felucca.sql.continuous.PastRows;
 import io.felucca.storage.Mirror;
 import io.felucca.value.Footprint;
 import java.util.ArrayList;
@@ -33,6 +34,7 @@ final class Intake implements Recipient {
     private final Sequence sequence;
     private final List<Stream> streams;
     private final Map<Integer, Mirror> mirrors;
+    private final List<PastRows> pasts;
     private final Runnable wake;
     private final Indexes indexes;
 
@@ -57,6 +59,7 @@ final class Intake implements Recipient {
         this.sequence = sequence;
         this.streams = request.streams();
         this.mirrors = request.mirrors();
+        this.pasts = request.plan().pasts();
         this.wake = wake;
     }
 
@@ -95,6 +98,11 @@ final class Intake implements Recipient {
         Batch[] tableRows = new Batch[mirrors.size() + snapshots.size()];
         mirrors.forEach((number, mirror) -> tableRows[number] = mirror.rows());
         snapshots.forEach((number, rows) -> tableRows[number] = rows);
+        for (PastRows past : pasts) {
+            if (streams.get(past.stream()) instanceof LiveStream stream) {
+                tableRows[past.table()] = stream.released(past.from(), past.to());
+            }
+        }
         return new Start(Arrays.stream(watermarks).boxed().toList(), List.of(tableRows));
     }
 

@@ -1,8 +1,10 @@
 package io.felucca.engine.stream;
 
 import io.felucca.api.Batch;
+import io.felucca.api.Column;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.api.Type;
 import io.felucca.engine.setting.Setting;
 import io.felucca.runtime.schedule.Recipient;
 import io.felucca.runtime.time.Reorderer;
@@ -241,6 +243,33 @@ public final class LiveStream implements Stream {
             }
             return new History(batches, log.startOffset());
         }
+    }
+
+    /**
+     * The rows that have been released with times between two bounds, both included, and with ROWTIME as one more
+     * column. The caller is in the sequence.
+     */
+    public Batch released(long from, long to) {
+        ageLog();
+        if (log.mayHaveDropped(from, to)) {
+            throw new FeluccaException(
+                    SqlState.OVER_LIMIT,
+                    "a window since " + definition.show(from) + " needs rows that stream " + definition.name()
+                            + " has discarded. Start the window later, or give the stream a longer retention.");
+        }
+        Batch rows = new Batch(definition.types(), 0);
+        for (Batch part : log.read()) {
+            long[] times = part.times();
+            int first = (int) Arrays.stream(times, 0, part.size())
+                    .takeWhile(time -> time < from)
+                    .count();
+            rows.addTimedRows(part, first, (int) Arrays.stream(times, first, part.size())
+                    .takeWhile(time -> time <= to)
+                    .count());
+        }
+        Column[] columns = new Column[rows.width() + 1];
+        Arrays.setAll(columns, i -> i < rows.width() ? rows.column(i) : new Column(Type.TIMESTAMP, rows.times()));
+        return new Batch(columns, rows.size());
     }
 
     public Status status() {

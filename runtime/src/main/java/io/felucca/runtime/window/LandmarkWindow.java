@@ -51,7 +51,7 @@ public final class LandmarkWindow implements Operator {
             } else if (round.clock() >= spec.from()) {
                 throw new FeluccaException(
                         SqlState.UNSUPPORTED,
-                        "a window since " + Timestamps.format(spec.from()) + " begins in the past, and a subquery or"
+                        "a window since " + Timestamps.format(spec.from()) + " begins in the past, and this subquery or"
                                 + " view has no history. Put the window on the stream that it reads.");
             }
         }

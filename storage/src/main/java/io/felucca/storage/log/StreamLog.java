@@ -34,6 +34,8 @@ public final class StreamLog {
     private long endOffset;
     private long bytes;
     private long watermark = Batch.NO_TIME;
+    private long firstTime = Long.MAX_VALUE;
+    private long lastDroppedTime = Batch.NO_TIME;
 
     /** The rows of a batch from {@code from} on. */
     private static final class Segment {
@@ -66,6 +68,7 @@ public final class StreamLog {
         this.watermark = watermark;
         int size = rows.size();
         if (size > 0) {
+            firstTime = Math.min(firstTime, rows.times()[0]);
             Segment segment = size < SMALL_ROWS ? copyIn(rows) : keep(rows);
             long added = size * fixedRowBytes + objectBytes;
             segment.bytes += added;
@@ -82,6 +85,12 @@ public final class StreamLog {
     public long startOffset() {
         dropRows();
         return startOffset;
+    }
+
+    /** Whether a row that was dropped may have had a time between these two, both included. */
+    public boolean mayHaveDropped(long from, long to) {
+        dropRows();
+        return lastDroppedTime >= from && firstTime <= to;
     }
 
     /** The offset that the next row will get. */
@@ -128,6 +137,7 @@ public final class StreamLog {
                 return;
             }
             segments.remove();
+            lastDroppedTime = size == 0 ? lastDroppedTime : first.rows.times()[first.rows.size() - 1];
             startOffset += size;
             bytes -= first.bytes;
             if (first == open) {
@@ -143,7 +153,7 @@ public final class StreamLog {
                             || bytes > retention.bytes()
                             || isTooOld(first.rows.times()[first.from]))) {
                 long dropped = fixedRowBytes + Footprint.objects(first.rows, first.from, first.from + 1);
-                first.from++;
+                lastDroppedTime = first.rows.times()[first.from++];
                 first.bytes -= dropped;
                 bytes -= dropped;
                 startOffset++;
