@@ -52,7 +52,11 @@ class ManyFiltersTest extends EngineTest {
         for (int turn = 0; turn < 160; turn++) {
             if (turn < 40 || random.nextInt(4) == 0) {
                 RandomFilter filter = RandomFilter.next(random);
-                open.add(new Modelled(filter, client.open(SHAPES.get(0).formatted(filter.sql())), new ArrayList<>()));
+                // The second is of a known shape, and so is planned from the cache.
+                for (String always : random.nextBoolean() ? List.of("") : List.of(" AND id > 0", " AND id > -1")) {
+                    Cursor cursor = client.open(SHAPES.get(0).formatted(filter.sql() + always));
+                    open.add(new Modelled(filter, cursor, new ArrayList<>()));
+                }
             } else if (random.nextInt(4) == 0 && !open.isEmpty()) {
                 check(open.remove(random.nextInt(open.size())));
             }

@@ -39,7 +39,16 @@ public final class ContinuousPlanner {
      * @param retract whether an update is to be reported as {@code -} and then {@code +}
      */
     public static ContinuousPlan plan(AnalyzedQuery query, boolean retract) {
-        return new ContinuousPlanner(query).plan(retract);
+        return template(query, retract).compile();
+    }
+
+    /** As {@link #plan}, up to the compiling. */
+    public static PlanTemplate template(AnalyzedQuery query, boolean retract) {
+        ContinuousPlanner planner = new ContinuousPlanner(query);
+        Rewritten rewritten = planner.rewrite(retract);
+        return new PlanTemplate(
+                rewritten.result(),
+                result -> planner.compile(new Rewritten(result, rewritten.keys(), rewritten.stamp())));
     }
 
     /**
@@ -53,8 +62,7 @@ public final class ContinuousPlanner {
             Optional<List<Integer>> keys,
             @Nullable Stamp stamp) {}
 
-    private ContinuousPlan plan(boolean retract) {
-        Rewritten rewritten = rewrite(retract);
+    private ContinuousPlan compile(Rewritten rewritten) {
         Compilation compilation = new Compilation();
         compilation.compileResult(rewritten.result());
         Limit limit = order.limit();

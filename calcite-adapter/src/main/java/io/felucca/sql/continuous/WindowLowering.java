@@ -15,9 +15,12 @@ import io.felucca.runtime.window.PredicateWindow;
 import io.felucca.runtime.window.RangeWindow;
 import io.felucca.runtime.window.RowsWindow;
 import io.felucca.runtime.window.SessionWindow;
+import io.felucca.runtime.window.StoredWindow;
 import io.felucca.runtime.window.TriggerWindow;
 import io.felucca.runtime.window.UntilWindow;
 import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
 
 /** Windows. An unbounded one needs no operator. */
 final class WindowLowering implements Lowering<StreamWindow> {
@@ -46,21 +49,35 @@ final class WindowLowering implements Lowering<StreamWindow> {
         List<Type> types = Compilation.types(window);
         int input = compilation.compile(window.getInput());
         WindowSpec spec = window.spec();
+        int stream = wholeStream(window.getInput(), compilation);
         if (isByTime(spec)) {
             long millis = spec instanceof WindowSpec.Range range ? Math.min(range.millis(), LONGEST_MILLIS) : 1;
-            return compilation.add(new RangeWindow.Spec(types, millis, emitsDeletes), input);
+            boolean keepsRows = emitsDeletes && spec instanceof WindowSpec.Range;
+            return compilation.add(
+                    new RangeWindow.Spec(types, millis, emitsDeletes, keepsRows ? stream : StoredWindow.NO_STREAM),
+                    input);
         } else if (spec instanceof WindowSpec.Rows rows) {
-            return compilation.add(new RowsWindow.Spec(types, rows.count()), input);
+            return compilation.add(new RowsWindow.Spec(types, rows.count(), stream), input);
         } else if (spec instanceof WindowSpec.Landmark landmark) {
             return compileLandmark(window, landmark, input, compilation);
         } else if (spec instanceof WindowSpec.Periodic periodic) {
-            return compilation.add(new PeriodicWindow.Spec(types, period(periodic)), input);
+            return compilation.add(new PeriodicWindow.Spec(types, period(periodic), stream), input);
         } else if (spec instanceof WindowSpec.Predicate predicate) {
             Calc.Spec test = Calculations.appending(window.getInput(), predicate.predicate())
                     .spec(compilation);
             return compilation.add(new PredicateWindow.Spec(types, predicate.keys()), compilation.add(test, input));
         }
         return input;
+    }
+
+    /** The number of the stream whose every row a compiled tree gives, if there is one. */
+    private static int wholeStream(RelNode rel, Compilation compilation) {
+        if (rel instanceof Project project) {
+            return wholeStream(project.getInput(), compilation);
+        }
+        return rel instanceof StreamScan scan && !(scan instanceof PlannedSubquery)
+                ? compilation.streams().indexOf(scan.stream())
+                : StoredWindow.NO_STREAM;
     }
 
     /** A landmark window stands on its stream's scan, with at most a choice of columns between them. */

@@ -32,6 +32,7 @@ public final class Database {
     private final Plugins plugins;
     private final Sequence sequence;
     private final Queries queries;
+    private final PlanCache plans = new PlanCache();
     private final Tables tables;
     private final DatabaseCatalog catalog;
     private final Registry registry;
@@ -75,6 +76,10 @@ public final class Database {
 
     public Sequence sequence() {
         return sequence;
+    }
+
+    public PlanCache plans() {
+        return plans;
     }
 
     public Queries queries() {

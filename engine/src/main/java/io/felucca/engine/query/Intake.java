@@ -11,6 +11,7 @@ import io.felucca.runtime.route.Router;
 import io.felucca.runtime.route.ValueSet;
 import io.felucca.runtime.schedule.Inbox;
 import io.felucca.runtime.schedule.Recipient;
+import io.felucca.runtime.state.WindowStore;
 import io.felucca.sql.continuous.PastRows;
 import io.felucca.storage.Mirror;
 import io.felucca.value.Footprint;
@@ -19,6 +20,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +39,7 @@ final class Intake implements Recipient {
     private final List<PastRows> pasts;
     private final Runnable wake;
     private final Indexes indexes;
+    private final Map<Integer, WindowStore.Access> windowStores;
 
     /** What the index on its stream is to test, if the query can do without the other rows. */
     private final Map<Integer, ValueSet> tests;
@@ -61,6 +64,18 @@ final class Intake implements Recipient {
         this.mirrors = request.mirrors();
         this.pasts = request.plan().pasts();
         this.wake = wake;
+        Map<Integer, WindowStore.Access> stores = new HashMap<>();
+        for (int number = 0; number < streams.size(); number++) {
+            if (streams.get(number) instanceof LiveStream stream) {
+                stores.put(number, stream.windowStore().new Access());
+            }
+        }
+        this.windowStores = Map.copyOf(stores);
+    }
+
+    /** By the streams' numbers. They open when the query attaches. */
+    Map<Integer, WindowStore.Access> windowStores() {
+        return windowStores;
     }
 
     @Override
@@ -85,6 +100,7 @@ final class Intake implements Recipient {
             if (!(streams.get(number) instanceof LiveStream stream)) {
                 continue;
             }
+            Objects.requireNonNull(windowStores.get(number)).open(stream.offset());
             if (!tests.isEmpty() && !stream.isClosed()) {
                 FilterIndex index = indexes.open(stream);
                 seat = new Seat(index, index.join(this, tests));
@@ -213,6 +229,7 @@ final class Intake implements Recipient {
     /** Stops the events, and lets go of the tables. */
     void detach() {
         stopListening();
+        windowStores.values().forEach(WindowStore.Access::close);
         if (!released.getAndSet(true)) {
             mirrors.values().forEach(Mirror::release);
         }

@@ -85,7 +85,7 @@ final class QueryRun {
         this.output = new Output(id, request, sequence, destination, controls, wake);
         this.flow = new Dataflow(
                 request.plan().plan(),
-                new Bindings(request.arguments(), settings, request.probes()),
+                new Bindings(request.arguments(), settings, request.probes(), intake.windowStores()),
                 settings.get(Setting.SKIP_ERRORS),
                 settings.get(Setting.MAX_STATE),
                 output);

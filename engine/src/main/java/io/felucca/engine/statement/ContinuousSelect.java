@@ -3,18 +3,16 @@ package io.felucca.engine.statement;
 import io.felucca.api.Batch;
 import io.felucca.api.Field;
 import io.felucca.engine.database.Database;
+import io.felucca.engine.database.PlanCache;
 import io.felucca.engine.database.QueryInputs;
 import io.felucca.engine.query.ContinuousCursor;
 import io.felucca.engine.query.ContinuousQuery;
 import io.felucca.engine.query.QueryRequest;
-import io.felucca.engine.setting.Setting;
 import io.felucca.engine.stream.ValueCheck;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Outcome;
 import io.felucca.session.Prepared;
-import io.felucca.sql.analyze.AnalyzedQuery;
 import io.felucca.sql.continuous.ContinuousPlan;
-import io.felucca.sql.continuous.ContinuousPlanner;
 import java.util.List;
 
 /** A query that reads a live stream. */
@@ -26,10 +24,10 @@ final class ContinuousSelect implements Select {
     private final ValueCheck check;
     private final QueryInputs inputs;
 
-    ContinuousSelect(AnalyzedQuery analyzed, Planning planning) {
+    ContinuousSelect(PlanCache.Planned planned, Planning planning) {
         this.planning = planning;
-        this.plan = ContinuousPlanner.plan(analyzed, planning.settings().get(Setting.RETRACT));
-        this.parameters = analyzed.parameters();
+        this.plan = planned.plan();
+        this.parameters = planned.parameters();
         this.check = planning.checkOfArguments(parameters);
         this.inputs = new QueryInputs(planning.database(), planning.sql(), plan, planning.settings());
     }

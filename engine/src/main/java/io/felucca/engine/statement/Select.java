@@ -3,6 +3,7 @@ package io.felucca.engine.statement;
 import io.felucca.api.Batch;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
+import io.felucca.engine.database.PlanCache;
 import io.felucca.engine.query.Warnings;
 import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.ValueCheck;
@@ -29,9 +30,14 @@ sealed interface Select extends Command permits Select.Finite, ContinuousSelect 
         if (!settings.sqlLimits().equals(session.settings().sqlLimits())) {
             Parser.parse(planning.sql(), settings.sqlLimits(), planning.catalog());
         }
+        KnownShape shape = new KnownShape(query, planning);
+        PlanCache.Planned known = shape.find();
+        if (known != null) {
+            return new ContinuousSelect(known, planning);
+        }
         AnalyzedQuery analyzed = planning.analyzer().analyze(query.query(), planning.parameterTypes());
         if (analyzed.continuous()) {
-            return new ContinuousSelect(analyzed, planning);
+            return new ContinuousSelect(shape.plan(analyzed), planning);
         }
         requirePlain(analyzed);
         return new Finite(

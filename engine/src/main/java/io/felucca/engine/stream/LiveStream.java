@@ -7,6 +7,7 @@ import io.felucca.api.SqlState;
 import io.felucca.api.Type;
 import io.felucca.engine.setting.Setting;
 import io.felucca.runtime.schedule.Recipient;
+import io.felucca.runtime.state.WindowStore;
 import io.felucca.runtime.time.Reorderer;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Warning;
@@ -32,6 +33,7 @@ public final class LiveStream implements Stream {
     private final StreamLog log;
     private final Silence silence;
     private final Batch nothing;
+    private final WindowStore windowStore = new WindowStore();
 
     /** Replaced, never changed, so that writers can look for a full inbox outside the sequence. */
     private volatile Subscription[] subscriptions = {};
@@ -73,6 +75,15 @@ public final class LiveStream implements Stream {
     @Override
     public StreamDefinition definition() {
         return definition;
+    }
+
+    public WindowStore windowStore() {
+        return windowStore;
+    }
+
+    /** How many rows it has released. The caller is in the sequence. */
+    public long offset() {
+        return log.endOffset();
     }
 
     /** Sets the stream's alarms going. */

@@ -10,6 +10,7 @@ import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** A periodic window, a filter, a projection and an aggregate in one, which reports at each boundary and keeps no rows. */
@@ -43,6 +44,19 @@ public final class PaneAggregate extends SingleRel implements StreamRel {
     @Override
     public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
         return new PaneAggregate(sole(inputs), work, getRowType());
+    }
+
+    /** Only the condition is rewritten, as the calls depend on the types of the projects. */
+    @Override
+    public RelNode accept(RexShuttle shuttle) {
+        Work rewritten = new Work(
+                work.window(),
+                work.condition().accept(shuttle),
+                work.projects(),
+                work.projected(),
+                work.keys(),
+                work.calls());
+        return new PaneAggregate(getInput(), rewritten, getRowType());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.felucca.runtime.code;
 
 import io.felucca.api.Batch;
+import io.felucca.runtime.state.WindowStore;
 import io.felucca.spi.Environment;
 import java.util.Map;
 
@@ -9,8 +10,17 @@ import java.util.Map;
  *
  * @param arguments one row, with a column for each {@code ?}
  * @param storedTables by their numbers in the plan, the tables that are to be read from their stores
+ * @param windowStores by the streams' numbers in the plan, where windows may keep rows together with other queries'
  */
-public record Bindings(Batch arguments, Environment environment, Map<Integer, StoredTable> storedTables) {
+public record Bindings(
+        Batch arguments,
+        Environment environment,
+        Map<Integer, StoredTable> storedTables,
+        Map<Integer, WindowStore.Access> windowStores) {
+    public Bindings(Batch arguments, Environment environment, Map<Integer, StoredTable> storedTables) {
+        this(arguments, environment, storedTables, Map.of());
+    }
+
     public Bindings(Batch arguments, Environment environment) {
         this(arguments, environment, Map.of());
     }

@@ -190,7 +190,8 @@ public final class Dataflow {
             prepareCommit(merge.lane(stream).takeCommit(), merge.numberOf(stream));
         } else if (merge.nextTime() <= target || timeline.clock() < target) {
             long from = Math.min(merge.nextTime(), target);
-            begin(Phase.RUNNING, budget);
+            // Room for the rows that are there, so that a query which gets few stays small.
+            begin(Phase.RUNNING, (int) Math.min(budget, merge.heldRows()));
             merge.take(timeline, Math.min(target, graph.horizon(from, budget, false)), budget);
         } else if (merge.hasEnded()) {
             long lastReport = graph.lastReport();

@@ -146,7 +146,11 @@ final class Merge {
     }
 
     long heldRows() {
-        return Arrays.stream(lanes).mapToLong(Lane::heldRows).sum();
+        long rows = 0;
+        for (Lane lane : lanes) {
+            rows += lane.heldRows();
+        }
+        return rows;
     }
 
     long heldBytes() {

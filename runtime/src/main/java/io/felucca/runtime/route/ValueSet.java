@@ -94,15 +94,21 @@ public final class ValueSet {
         }
         long least = low.key() instanceof Long key ? key + (low.above() ? 1 : 0) : Long.MIN_VALUE;
         long most = high.key() instanceof Long key ? key - (high.above() ? 0 : 1) : Long.MAX_VALUE;
+        if (least > most) {
+            return 0;
+        }
         long[] values = column.longs();
         boolean[] nulls = column.nulls();
         boolean floating = isFloating(column);
+        long span = most - least;
         int found = 0;
         for (int i = 0; i < count; i++) {
             int row = rows[i];
-            long key = longKey(values[row], floating);
+            long above = longKey(values[row], floating) - least;
+            // The borrow of span - above, without the branch that an unsigned comparison would mispredict.
+            int outside = (int) (((~span & above) | (~(span ^ above) & (span - above))) >>> 63);
             kept[found] = row;
-            found += (key >= least ? 1 : 0) & (key <= most ? 1 : 0) & (nulls != null && nulls[row] ? 0 : 1);
+            found += nulls != null && nulls[row] ? 0 : 1 - outside;
         }
         return found;
     }

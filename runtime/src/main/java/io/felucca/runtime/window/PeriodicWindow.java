@@ -6,7 +6,6 @@ import io.felucca.api.Type;
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.operator.Changes;
 import io.felucca.runtime.operator.Operator;
-import io.felucca.runtime.operator.OperatorSpec;
 import io.felucca.runtime.operator.Round;
 import io.felucca.runtime.state.RowQueue;
 import java.util.List;
@@ -21,10 +20,10 @@ import java.util.List;
  */
 public final class PeriodicWindow implements Operator {
     /** The window's columns and boundaries. */
-    public record Spec(List<Type> types, Period period) implements OperatorSpec {
+    public record Spec(List<Type> types, Period period, int stream) implements StoredWindow {
         @Override
         public Operator create(Bindings bindings) {
-            return new PeriodicWindow(this);
+            return new PeriodicWindow(this, bindings);
         }
     }
 
@@ -39,9 +38,9 @@ public final class PeriodicWindow implements Operator {
     /** Every boundary up to this time has been dealt with. */
     private long reached = Batch.NO_TIME;
 
-    private PeriodicWindow(Spec spec) {
+    private PeriodicWindow(Spec spec, Bindings bindings) {
         period = spec.period();
-        rows = new RowQueue(spec.types(), true);
+        rows = spec.queue(true, bindings);
         out = new Batch(spec.types(), 0);
     }
 

@@ -5,7 +5,6 @@ import io.felucca.api.Op;
 import io.felucca.api.Type;
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.operator.Operator;
-import io.felucca.runtime.operator.OperatorSpec;
 import io.felucca.runtime.operator.Round;
 import io.felucca.runtime.state.Ints;
 import io.felucca.runtime.state.RowQueue;
@@ -21,10 +20,10 @@ import java.util.List;
  */
 public final class RangeWindow implements Operator {
     /** The window's columns and range. If nobody needs its {@code -} rows, it keeps nothing. */
-    public record Spec(List<Type> types, long millis, boolean emitsDeletes) implements OperatorSpec {
+    public record Spec(List<Type> types, long millis, boolean emitsDeletes, int stream) implements StoredWindow {
         @Override
         public Operator create(Bindings bindings) {
-            return new RangeWindow(this);
+            return new RangeWindow(this, bindings);
         }
     }
 
@@ -35,10 +34,10 @@ public final class RangeWindow implements Operator {
     private final Batch out;
     private int[] order = {};
 
-    private RangeWindow(Spec spec) {
+    private RangeWindow(Spec spec, Bindings bindings) {
         range = spec.millis();
         emitsDeletes = spec.emitsDeletes();
-        rows = new RowQueue(spec.types(), true);
+        rows = spec.queue(true, bindings);
         leavingThenEntering = new Batch(spec.types(), 0);
         out = new Batch(spec.types(), 0);
     }

@@ -6,7 +6,6 @@ import io.felucca.api.Type;
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.operator.Changes;
 import io.felucca.runtime.operator.Operator;
-import io.felucca.runtime.operator.OperatorSpec;
 import io.felucca.runtime.operator.Round;
 import io.felucca.runtime.state.Ints;
 import io.felucca.runtime.state.RowQueue;
@@ -22,10 +21,10 @@ import java.util.List;
  */
 public final class RowsWindow implements Operator {
     /** The window's columns and length. */
-    public record Spec(List<Type> types, long count) implements OperatorSpec {
+    public record Spec(List<Type> types, long count, int stream) implements StoredWindow {
         @Override
         public Operator create(Bindings bindings) {
-            return new RowsWindow(this);
+            return new RowsWindow(this, bindings);
         }
     }
 
@@ -36,9 +35,9 @@ public final class RowsWindow implements Operator {
     private int[] order = {};
     private int[] causes = {};
 
-    private RowsWindow(Spec spec) {
+    private RowsWindow(Spec spec, Bindings bindings) {
         length = spec.count();
-        rows = new RowQueue(spec.types(), false);
+        rows = spec.queue(false, bindings);
         leavingThenEntering = new Batch(spec.types(), 0);
         out = new Batch(spec.types(), 0);
     }

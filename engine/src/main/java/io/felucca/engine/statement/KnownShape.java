@@ -1,0 +1,47 @@
+package io.felucca.engine.statement;
+
+import io.felucca.engine.database.PlanCache;
+import io.felucca.engine.setting.Setting;
+import io.felucca.sql.analyze.AnalyzedQuery;
+import io.felucca.sql.continuous.ContinuousPlanner;
+import io.felucca.sql.continuous.PlanTemplate;
+import io.felucca.sql.parse.Parser;
+import io.felucca.sql.parse.Shape;
+import io.felucca.sql.parse.Statement;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One query's way to a continuous plan, through the database's {@link PlanCache}. */
+final class KnownShape {
+    private final Planning planning;
+    private final Shape shape;
+    private final PlanCache.Key key;
+
+    KnownShape(Statement.Query query, Planning planning) {
+        this.planning = planning;
+        this.shape = Shape.of(query.query().text());
+        this.key = PlanCache.Key.of(shape, planning.parameterTypes(), planning.settings(), planning.version());
+    }
+
+    /** Null unless a continuous query of this shape has been planned before. */
+    PlanCache.@Nullable Planned find() {
+        return planning.database().plans().find(key, shape.literals(), this::planShape);
+    }
+
+    /** Plans the query as it is written, and makes its shape known. */
+    PlanCache.Planned plan(AnalyzedQuery analyzed) {
+        PlanCache.Planned planned = new PlanCache.Planned(template(analyzed).compile(), analyzed.parameters());
+        planning.database().plans().add(key, shape.literals(), planned);
+        return planned;
+    }
+
+    private PlanTemplate planShape() {
+        Statement.Query query =
+                (Statement.Query) Parser.parse(shape.text(), planning.settings().sqlLimits(), planning.catalog());
+        return template(planning.analyzer().analyze(query.query(), Map.of()));
+    }
+
+    private PlanTemplate template(AnalyzedQuery analyzed) {
+        return ContinuousPlanner.template(analyzed, planning.settings().get(Setting.RETRACT));
+    }
+}
