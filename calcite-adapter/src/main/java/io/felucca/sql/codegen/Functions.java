@@ -1,6 +1,7 @@
 package io.felucca.sql.codegen;
 
 import io.felucca.api.Type;
+import io.felucca.planner.function.OnlyRow;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -52,6 +53,8 @@ record Functions(Translator translator) {
             return Optional.of(trim(operands));
         } else if (call.isA(SqlKind.ARRAY_VALUE_CONSTRUCTOR)) {
             return Optional.of(array(call));
+        } else if (call.getOperator().equals(OnlyRow.INSTANCE)) {
+            return Optional.of(apply(new Form("Integers.isOnlyRow(%s)", Type.BOOLEAN, List.of(Type.BIGINT)), operands));
         } else if (!operands.isEmpty() && SqlTypeUtil.isArray(operands.get(0).getType())) {
             return onArray(call);
         }

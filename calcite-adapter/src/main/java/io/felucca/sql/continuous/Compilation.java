@@ -13,17 +13,20 @@ import io.felucca.runtime.report.Limit;
 import io.felucca.session.Relation;
 import io.felucca.sql.codegen.GeneratedCode;
 import io.felucca.sql.types.Types;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.IntSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.calcite.rel.BiRel;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Join;
 import org.jspecify.annotations.Nullable;
 
 /** A runtime plan as it is being put together: its nodes, its inputs and its generated code. */
@@ -39,6 +42,9 @@ final class Compilation {
     private final List<PastRows> pasts;
     private final StringJoiner code;
     private final Set<Integer> needMirrors;
+
+    /** The nodes that give outer values to the subqueries that are being compiled, the innermost first. */
+    private final Deque<Integer> domains = new ArrayDeque<>();
 
     /** Set while the tables of a lookup are compiled. */
     private @Nullable Lookup lookup;
@@ -81,12 +87,24 @@ final class Compilation {
     }
 
     /** Compiles a lookup's tables, whose commits must keep their place among the rows that the node {@code rows} gives. */
-    int compileLookedUp(Join join, int rows, TableProbe.@Nullable Key key) {
+    int compileLookedUp(BiRel join, int rows, TableProbe.@Nullable Key key) {
         lookup = new Lookup(
                 number(StreamProperties.find(join.getLeft(), StreamScan.class).get(0)), rows, key);
         int node = compile(join.getRight());
         lookup = null;
         return node;
+    }
+
+    /** Compiles a subquery whose outer values come from a node. */
+    int withDomain(int node, IntSupplier subquery) {
+        domains.push(node);
+        int last = subquery.getAsInt();
+        domains.pop();
+        return last;
+    }
+
+    int domain() {
+        return domains.getFirst();
     }
 
     int add(OperatorSpec spec, Integer... inputs) {

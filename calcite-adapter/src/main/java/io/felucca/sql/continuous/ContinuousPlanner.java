@@ -3,7 +3,7 @@ package io.felucca.sql.continuous;
 import io.felucca.api.SqlState;
 import io.felucca.planner.function.ClockFunctions;
 import io.felucca.planner.rel.Form;
-import io.felucca.planner.rel.LookupJoin;
+import io.felucca.planner.rel.JoinProperties;
 import io.felucca.planner.rel.Net;
 import io.felucca.planner.rel.Report;
 import io.felucca.planner.rel.StreamProperties;
@@ -95,14 +95,15 @@ public final class ContinuousPlanner {
     }
 
     private Rewritten rewrite(boolean retract) {
-        RelNode rows = order.rows();
+        RelNode written = order.rows();
+        RelNode rows = refusals.removeSubqueries(written);
         refusals.checkAsWritten(rows);
         Form form = query.form();
         boolean periodic = !StreamProperties.periodicWindows(rows).isEmpty();
         boolean reports = periodic && (form == Form.PLAIN || form == Form.RSTREAM || entersWhole(rows));
         RelNode answer = order.answer(rows, reports);
 
-        Optional<List<Integer>> keys = StreamProperties.keys(answer);
+        Optional<List<Integer>> keys = StreamProperties.keys(order.answer(written, reports));
         RelNode changes =
                 Rewrites.ofAnswer(reports ? Rewrites.ofPeriodicAnswer(answer) : answer, Expressions::isDeterministic);
         refusals.checkJoins(changes);
@@ -134,9 +135,7 @@ public final class ContinuousPlanner {
             case ISTREAM -> new Report(byRows ? changes : new Net(changes, null), Report.Kind.ENTERING);
             case DSTREAM -> new Report(byRows ? changes : new Net(changes, null), Report.Kind.LEAVING);
             case RSTREAM ->
-                StreamProperties.belowCalculations(changes) instanceof LookupJoin
-                        ? changes
-                        : new Report(changes, Report.Kind.AT_ROW_TIMES);
+                JoinProperties.endsInLookup(changes) ? changes : new Report(changes, Report.Kind.AT_ROW_TIMES);
         };
     }
 }

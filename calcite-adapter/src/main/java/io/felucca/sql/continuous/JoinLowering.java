@@ -1,31 +1,26 @@
 package io.felucca.sql.continuous;
 
-import io.felucca.api.Type;
-import io.felucca.planner.rel.LookupJoin;
+import io.felucca.planner.rel.JoinProperties;
 import io.felucca.planner.rel.StreamProperties;
-import io.felucca.planner.rel.StreamProperties.Retraction;
-import io.felucca.planner.rule.KeyEquality;
-import io.felucca.runtime.code.Code;
-import io.felucca.runtime.code.PairCondition;
+import io.felucca.planner.rule.Rexes;
+import io.felucca.planner.rule.TimeBounds;
+import io.felucca.runtime.join.Access;
 import io.felucca.runtime.join.HashJoin;
 import io.felucca.runtime.join.JoinInput;
+import io.felucca.runtime.join.SemiJoin;
 import io.felucca.runtime.join.TableLookup;
+import io.felucca.runtime.operator.OperatorSpec;
 import io.felucca.sql.codegen.ExpressionText;
-import io.felucca.sql.codegen.Expressions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
+import java.util.StringJoiner;
+import org.apache.calcite.rel.BiRel;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rex.RexBuilder;
-import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
-import org.jspecify.annotations.Nullable;
 
-/** Joins and lookups. Equalities of columns are hashed, and the rest of the condition is tested on each pair. */
+/** Joins and lookups. {@link JoinTerms} says how their conditions are answered. */
 final class JoinLowering implements Lowering<Join> {
     private static final List<JoinRelType> TYPES =
             List.of(JoinRelType.INNER, JoinRelType.LEFT, JoinRelType.RIGHT, JoinRelType.FULL);
@@ -48,75 +43,62 @@ final class JoinLowering implements Lowering<Join> {
     }
 
     static int compile(Join join, boolean emitsDeletes, Compilation compilation) {
-        List<Type> types = Compilation.types(join);
-        int leftWidth = join.getLeft().getRowType().getFieldCount();
-        List<Integer> leftKeys = new ArrayList<>();
-        List<Integer> rightKeys = new ArrayList<>();
-        List<RexNode> rest = new ArrayList<>();
-        for (RexNode conjunct : RexUtil.flattenAnd(List.of(join.getCondition()))) {
-            KeyEquality equality = KeyEquality.of(conjunct, 0, leftWidth, leftWidth, types.size());
-            if (equality != null
-                    && equality.left() instanceof RexInputRef left
-                    && equality.right() instanceof RexInputRef right
-                    && haveOneForm(types.get(left.getIndex()), types.get(right.getIndex()))) {
-                leftKeys.add(left.getIndex());
-                rightKeys.add(right.getIndex() - leftWidth);
-            } else if (!conjunct.isAlwaysTrue()) {
-                rest.add(conjunct);
-            }
-        }
-        Code<PairCondition> condition = condition(join, rest, compilation);
-        JoinInput left = input(join.getLeft(), leftKeys, join.getJoinType().generatesNullsOnRight());
-        JoinInput right = input(join.getRight(), rightKeys, join.getJoinType().generatesNullsOnLeft());
-        int leftNode = compilation.compile(join.getLeft());
-        return join instanceof LookupJoin
-                ? compilation.add(
-                        new TableLookup.Spec(left, right, condition),
-                        leftNode,
-                        compilation.compileLookedUp(join, leftNode, ProbeKeys.of(left, right, join.getRight())))
-                : compilation.add(
-                        new HashJoin.Spec(left, right, condition, emitsDeletes),
-                        leftNode,
-                        compilation.compile(join.getRight()));
+        return pairs(new JoinInputs(join, compilation), join.getJoinType(), emitsDeletes);
     }
 
-    private static @Nullable Code<PairCondition> condition(
-            Join join, List<RexNode> conjuncts, Compilation compilation) {
-        if (conjuncts.isEmpty()) {
-            return null;
-        }
-        RexBuilder builder = join.getCluster().getRexBuilder();
-        return compilation.keep(Expressions.pairCondition(
-                builder,
-                join.getLeft().getRowType(),
-                join.getRight().getRowType(),
-                RexUtil.composeConjunction(builder, conjuncts)));
+    /** Adds a join that gives pairs of rows. */
+    static int pairs(JoinInputs inputs, JoinRelType type, boolean emitsDeletes) {
+        BiRel join = inputs.join();
+        // Where times bound a join, most of a key's rows match, and a list is faster than a tree.
+        TimeBounds bounds = new TimeBounds(join);
+        boolean orders = bounds.reach(0).isEmpty() && bounds.reach(1).isEmpty();
+        SemiJoin.Match match = inputs.match(StreamProperties.expressions(join).get(0), orders);
+        JoinInput left = input(inputs, 0, match.left(), type.generatesNullsOnRight());
+        JoinInput right = input(inputs, 1, match.right(), type.generatesNullsOnLeft());
+        OperatorSpec spec = JoinProperties.isLookup(join)
+                ? new TableLookup.Spec(left, right, match.rest())
+                : new HashJoin.Spec(left, right, match.rest(), emitsDeletes);
+        return inputs.withoutComputed(inputs.add(spec, List.of(match)));
     }
 
-    /** Whether equal values of two types are held alike, and so hash alike. */
-    private static boolean haveOneForm(Type a, Type b) {
-        return (a.isInteger() && b.isInteger())
-                || (a.isFloatingPoint() && b.isFloatingPoint())
-                || (a.kind() == b.kind() && a.scale() == b.scale() && Objects.equals(a.element(), b.element()));
-    }
-
-    private static JoinInput input(RelNode rel, List<Integer> keys, boolean preserved) {
-        boolean inOrder = StreamProperties.retraction(rel) != Retraction.ANY_ORDER;
-        return new JoinInput(Compilation.types(rel), keys, inOrder, preserved);
+    private static JoinInput input(JoinInputs inputs, int side, Access access, boolean preserved) {
+        return new JoinInput(inputs.types(side), access, inputs.leavesInOrder(side), preserved, inputs.horizon(side));
     }
 
     @Override
     public Line explain(Join join, List<String> in) {
-        int leftWidth = join.getLeft().getRowType().getFieldCount();
-        List<String> left = in.subList(0, leftWidth);
-        List<String> right = in.subList(leftWidth, in.size());
+        List<String> columns = qualified(join, in);
+        return new Line(
+                title(join, join.getJoinType())
+                        + ExpressionText.of(join.getCondition(), columns)
+                        + forgetting(join, columns),
+                columns);
+    }
+
+    static String title(RelNode join, Enum<?> kind) {
+        return (JoinProperties.isLookup(join) ? "Lookup " : "Join ")
+                + kind.name().toLowerCase(Locale.ROOT) + " on ";
+    }
+
+    /** The names of both inputs' columns, with their sides where they would be ambiguous. */
+    static List<String> qualified(BiRel join, List<String> in) {
+        List<String> left = in.subList(0, Rexes.width(join.getLeft()));
+        List<String> right = in.subList(left.size(), in.size());
         List<String> columns = new ArrayList<>();
         left.forEach(name -> columns.add(right.contains(name) ? "left." + name : name));
         right.forEach(name -> columns.add(left.contains(name) ? "right." + name : name));
-        return new Line(
-                (join instanceof LookupJoin ? "Lookup " : "Join ")
-                        + join.getJoinType().name().toLowerCase(Locale.ROOT) + " on "
-                        + ExpressionText.of(join.getCondition(), columns),
-                columns);
+        return columns;
+    }
+
+    /** What EXPLAIN says of the rows that a join forgets. */
+    static String forgetting(BiRel join, List<String> columns) {
+        StringJoiner times = new StringJoiner(" and ", ", keeping rows until ", "").setEmptyValue("");
+        for (int side = 0; side < 2; side++) {
+            int offset = side * Rexes.width(join.getLeft());
+            JoinInputs.reach(join, side)
+                    .ifPresent(reach -> times.add(columns.get(offset + reach.column())
+                            + (reach.millis() > 0 ? " + " + Explanation.duration(reach.millis()) : "")));
+        }
+        return times.toString();
     }
 }

@@ -3,23 +3,17 @@ package io.felucca.sql.continuous;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.planner.function.ClockFunctions;
-import io.felucca.planner.rel.LookupJoin;
 import io.felucca.planner.rel.StreamProperties;
-import io.felucca.planner.rel.StreamScan;
-import io.felucca.planner.rule.TimeBounds;
+import io.felucca.planner.subquery.Subqueries;
 import io.felucca.sql.analyze.Landmarks;
 import io.felucca.sql.codegen.Expressions;
 import io.felucca.sql.parse.Position;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Correlate;
-import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.Uncollect;
-import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -36,6 +30,23 @@ final class Refusals {
         return landmarks;
     }
 
+    /** The rows with joins in place of their subqueries. */
+    RelNode removeSubqueries(RelNode rows) {
+        try {
+            return Subqueries.remove(rows, Expressions::isDeterministic);
+        } catch (FeluccaException e) {
+            throw e.at(landmarks
+                    .calls()
+                    .getOrDefault(Landmarks.SUBQUERY, landmarks.join())
+                    .toString());
+        }
+    }
+
+    /** Checks the joins that are left once lookups have been found. */
+    void checkJoins(RelNode answer) {
+        JoinRefusals.check(answer, landmarks);
+    }
+
     /** Checks that every operator and expression can run continuously. */
     void checkAsWritten(RelNode answer) {
         for (RelNode rel : StreamProperties.find(answer, RelNode.class)) {
@@ -49,16 +60,11 @@ final class Refusals {
     }
 
     private static String nameOf(RelNode rel) {
-        if (rel instanceof Correlate || rel instanceof Uncollect) {
-            return "LATERAL or UNNEST";
-        }
-        return rel instanceof Values ? "VALUES, or a SELECT with no FROM," : "this kind of FROM item";
+        return rel instanceof RepeatUnion ? "WITH RECURSIVE" : "this kind of FROM item";
     }
 
     private void check(RexNode expression, boolean inPredicate) {
-        if (expression instanceof RexSubQuery) {
-            throw unsupported(landmarks.call(Landmarks.SUBQUERY), "a subquery outside FROM");
-        } else if (expression instanceof RexOver) {
+        if (expression instanceof RexOver) {
             throw unsupported(landmarks.call("OVER"), "OVER");
         } else if (expression instanceof RexCall call) {
             if (inPredicate && call.getOperator().equals(ClockFunctions.NOW)) {
@@ -67,54 +73,6 @@ final class Refusals {
             boolean predicate = inPredicate || call.getType().getSqlTypeName() == SqlTypeName.BOOLEAN;
             call.getOperands().forEach(operand -> check(operand, predicate));
         }
-    }
-
-    /** Checks the joins that are left once lookups have been found. */
-    void checkJoins(RelNode answer) {
-        for (Join join : StreamProperties.find(answer, Join.class)) {
-            if (!Expressions.isDeterministic(join.getCondition())) {
-                throw unsupported(
-                        landmarks.join(), "a changing function, such as RAND(), in an outer join's condition");
-            }
-            List<RelNode> unbounded = join.getInputs().stream()
-                    .filter(StreamProperties::hasNoWindow)
-                    .toList();
-            if (join instanceof LookupJoin || unbounded.isEmpty()) {
-                continue;
-            }
-            String stream = streamOf(unbounded.get(0));
-            if (!join.getInputs().stream().allMatch(StreamProperties::readsStream)) {
-                throw landmarks
-                        .join()
-                        .error(
-                                SqlState.BAD_SQL,
-                                "to tell which of a table's rows have no match, this join would keep every row of "
-                                        + stream + " forever. Give it a window, as in " + stream
-                                        + " [RANGE 1 MINUTE].");
-            }
-            if (TimeBounds.areFinite(join)) {
-                throw unsupported(
-                        landmarks.join(),
-                        "a time bound in place of a window, other than in an inner join of two streams that have no windows,");
-            }
-            throw withoutWindow(streamOf(join.getLeft()), streamOf(join.getRight()), stream, unbounded.size() == 2);
-        }
-    }
-
-    private FeluccaException withoutWindow(String left, String right, String unbounded, boolean both) {
-        return landmarks
-                .join()
-                .error(
-                        SqlState.BAD_SQL,
-                        "joining streams " + left + " and " + right + " with no window"
-                                + (both ? "" : " on " + unbounded)
-                                + " would keep every row forever. Give each a window, as in " + unbounded
-                                + " [RANGE 1 MINUTE], or bound the times: " + right + ".ROWTIME BETWEEN " + left
-                                + ".ROWTIME AND " + left + ".ROWTIME + INTERVAL '1' MINUTE.");
-    }
-
-    private static String streamOf(RelNode rel) {
-        return StreamProperties.find(rel, StreamScan.class).get(0).stream().name();
     }
 
     /** Checks that the rules found a report for every WINDOW_START() and WINDOW_END(). */

@@ -11,8 +11,8 @@ import io.felucca.runtime.report.PickChanges;
 import io.felucca.runtime.report.WholeAnswer;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.logical.LogicalJoin;
 
 /** ISTREAM, DSTREAM, RSTREAM and periodic reports. For the first, some operators can simply leave their deletes out. */
 final class ReportLowering implements Lowering<Report> {
@@ -25,7 +25,7 @@ final class ReportLowering implements Lowering<Report> {
     public int compile(Report report, Compilation compilation) {
         RelNode input = report.getInput();
         if (report.kind() == Report.Kind.ENTERING) {
-            if (input instanceof Join join && join.getJoinType() == JoinRelType.INNER) {
+            if (input instanceof LogicalJoin join && join.getJoinType() == JoinRelType.INNER) {
                 return JoinLowering.compile(join, false, compilation);
             } else if (input instanceof StreamWindow window && WindowLowering.isByTime(window.spec())) {
                 return WindowLowering.compile(window, false, compilation);

@@ -10,6 +10,15 @@ import io.felucca.value.Texts;
 public final class Integers {
     private Integers() {}
 
+    /** Whether a subquery that stands for one value has one, given how many rows it has. */
+    public static boolean isOnlyRow(long rows) {
+        if (rows > 1) {
+            throw new FeluccaException(
+                    SqlState.MORE_THAN_ONE_ROW, "a subquery that stands for one value returned more than one row");
+        }
+        return rows == 1;
+    }
+
     public static long add(long a, long b) {
         try {
             return Math.addExact(a, b);

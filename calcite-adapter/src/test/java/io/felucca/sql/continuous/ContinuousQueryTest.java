@@ -122,10 +122,8 @@ class ContinuousQueryTest {
             SELECT sym FROM trades ORDER BY sym                                   | 42000 | never ends
             SELECT WINDOW_END() FROM trades [ROWS 1]                              | 42000 | column 8: WINDOW_END() gives a bound
             SELECT COUNT(DISTINCT sym) FROM trades                                | 0A000 | COUNT(DISTINCT ...)
-            SELECT sym FROM trades WHERE sym IN (SELECT sym FROM items)           | 0A000 | subquery
             SELECT sym FROM trades WHERE ROWTIME > NOW()                          | 0A000 | NOW()
             SELECT SUM(price) OVER (ORDER BY ts) FROM trades                      | 0A000 | OVER
-            SELECT 1 FROM trades t LEFT JOIN quotes q ON t.ROWTIME = q.ROWTIME    | 0A000 | a time bound
             SELECT * FROM trades, sys.streams                                      | 0A000 | sys.streams
             """)
     void whatCannotRunIsRefused(String sql, String state, String message) {

@@ -29,7 +29,8 @@ public final class ArrivalOrder {
                     && isTime(project.getInput(), source.getIndex());
         }
         boolean passes = rel instanceof Filter
-                || rel instanceof LookupJoin
+                || JoinProperties.isLookup(rel)
+                || rel instanceof FlatMap
                 || rel instanceof TopK
                 || (rel instanceof StreamWindow window && window.spec() instanceof WindowSpec.Unbounded);
         return passes && column < rel.getInput(0).getRowType().getFieldCount() && isTime(rel.getInput(0), column);

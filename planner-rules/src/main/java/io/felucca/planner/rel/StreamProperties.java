@@ -99,6 +99,8 @@ public final class StreamProperties {
             return union.getInputs().stream().anyMatch(StreamProperties::hasNoWindow);
         } else if (rel instanceof TopK) {
             return isInsertOnly(rel) && hasNoWindow(rel.getInput(0));
+        } else if (rel instanceof FlatMap || rel instanceof SubqueryJoin || rel instanceof IntervalJoin) {
+            return isInsertOnly(rel) && JoinProperties.isEndless(rel);
         }
         return rel instanceof StreamScan
                 || rel instanceof LookupJoin
@@ -108,7 +110,8 @@ public final class StreamProperties {
     /** Whether each row that enters does so in the step of the one stream row that it stems from. */
     public static boolean entersWithStreamRows(RelNode tree) {
         RelNode rel = belowCalculations(tree);
-        boolean passes = rel instanceof LookupJoin
+        boolean passes = JoinProperties.isLookup(rel)
+                || rel instanceof FlatMap
                 || (rel instanceof StreamWindow window
                         && !(window.spec() instanceof WindowSpec.Reporting
                                 || window.spec() instanceof WindowSpec.Landmark))

@@ -5,6 +5,7 @@ import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.StreamScan;
 import io.felucca.planner.rel.StreamWindow;
 import io.felucca.planner.rel.WindowSpec;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -33,16 +34,20 @@ final class BoundJoinByTime extends Rewrite<LogicalJoin> {
     @Override
     @Nullable
     RelNode rewrite(LogicalJoin join, RelBuilder builder) {
-        TimeBounds bounds = new TimeBounds(join);
         if (join.getJoinType() != JoinRelType.INNER
-                || !join.getInputs().stream().allMatch(BoundJoinByTime::isOneStream)
-                || !bounds.areFinite()) {
+                || !join.getInputs().stream().allMatch(BoundJoinByTime::isOneStream)) {
             return null;
         }
-        List<RelNode> windows = List.of(
-                new StreamWindow(join.getLeft(), new WindowSpec.Range(bounds.reach(true) + 1)),
-                new StreamWindow(join.getRight(), new WindowSpec.Range(bounds.reach(false) + 1)));
-        return new Report(join.copy(join.getTraitSet(), windows), Report.Kind.ENTERING);
+        TimeBounds bounds = new TimeBounds(join);
+        List<RelNode> windows = new ArrayList<>();
+        for (int side = 0; side < 2; side++) {
+            RelNode input = join.getInput(side);
+            bounds.reach(side)
+                    .flatMap(reach -> TimeBounds.delay(input, reach.column()).map(delay -> reach.millis() - delay))
+                    .ifPresent(millis ->
+                            windows.add(new StreamWindow(input, new WindowSpec.Range(Math.max(0, millis) + 1))));
+        }
+        return windows.size() < 2 ? null : new Report(join.copy(join.getTraitSet(), windows), Report.Kind.ENTERING);
     }
 
     /** Such rows arrive at their own time, unlike those of another join of streams. */

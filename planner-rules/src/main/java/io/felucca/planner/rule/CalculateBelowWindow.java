@@ -1,5 +1,6 @@
 package io.felucca.planner.rule;
 
+import io.felucca.planner.rel.FlatMap;
 import io.felucca.planner.rel.StreamWindow;
 import io.felucca.planner.rel.WindowSpec;
 import java.util.List;
@@ -11,7 +12,7 @@ import org.apache.calcite.tools.RelBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Filters and projects rows before a window in which a row's stay depends on its time alone. The window then holds less,
+ * Filters, projects and unnests rows before a window in which a row's stay depends on its time alone. The window then holds less,
  * and each row is evaluated once rather than as it enters and again as it leaves.
  *
  * <pre>
@@ -27,7 +28,7 @@ final class CalculateBelowWindow extends Rewrite<SingleRel> {
     @Override
     @Nullable
     RelNode rewrite(SingleRel calculation, RelBuilder builder) {
-        if ((calculation instanceof Filter || calculation instanceof Project)
+        if ((calculation instanceof Filter || calculation instanceof Project || calculation instanceof FlatMap)
                 && calculation.getInput().stripped() instanceof StreamWindow window
                 && (window.spec() instanceof WindowSpec.Range
                         || window.spec() instanceof WindowSpec.Now

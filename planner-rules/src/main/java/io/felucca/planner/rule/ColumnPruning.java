@@ -1,7 +1,9 @@
 package io.felucca.planner.rule;
 
+import io.felucca.planner.rel.FlatMap;
 import io.felucca.planner.rel.Report;
 import io.felucca.planner.rel.StreamWindow;
+import io.felucca.planner.rel.SubqueryJoin;
 import io.felucca.planner.rel.TopK;
 import io.felucca.planner.rel.WindowSpec;
 import java.util.List;
@@ -38,7 +40,7 @@ final class ColumnPruning {
     }
 
     /** A tree with just the used columns of this one, in their order. */
-    private static RelNode narrow(RelNode rel, ImmutableBitSet used) {
+    static RelNode narrow(RelNode rel, ImmutableBitSet used) {
         if (rel instanceof Project project) {
             List<RexNode> kept = pick(project.getProjects(), used);
             ImmutableBitSet needed = RelOptUtil.InputFinder.bits(kept, null);
@@ -58,6 +60,10 @@ final class ColumnPruning {
             return new Report(narrow(report.getInput(), used), report.kind());
         } else if (rel instanceof Join join) {
             return narrow(join, used);
+        } else if (rel instanceof SubqueryJoin join) {
+            return SubqueryPruning.narrow(join, used);
+        } else if (rel instanceof FlatMap flatMap) {
+            return SubqueryPruning.narrow(flatMap, used);
         } else if (rel instanceof TopK top) {
             return narrow(top, used);
         } else if (rel instanceof Union union && union.all) {

@@ -1,5 +1,6 @@
 package io.felucca.planner.rule;
 
+import io.felucca.planner.rel.JoinProperties;
 import io.felucca.planner.rel.LookupJoin;
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.StreamWindow;
@@ -40,7 +41,7 @@ final class JoinToLookup extends Rewrite<LogicalJoin> {
         RelNode tables = join.getInput(swapped ? 0 : 1);
         JoinRelType type = swapped ? join.getJoinType().swap() : join.getJoinType();
         boolean now = stream instanceof StreamWindow window && window.spec() instanceof WindowSpec.Now;
-        if (StreamProperties.readsStream(tables)
+        if (!JoinProperties.isTables(tables)
                 || type.generatesNullsOnLeft()
                 || !(now || StreamProperties.hasNoWindow(stream))) {
             return null;

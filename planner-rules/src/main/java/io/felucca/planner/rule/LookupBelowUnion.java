@@ -1,10 +1,13 @@
 package io.felucca.planner.rule;
 
+import io.felucca.planner.rel.JoinProperties;
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.StreamWindow;
+import io.felucca.planner.rel.SubqueryJoin;
 import io.felucca.planner.rel.WindowSpec;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.calcite.rel.BiRel;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Union;
@@ -30,19 +33,17 @@ import org.jspecify.annotations.Nullable;
  *                            table
  * </pre>
  */
-final class LookupBelowUnion extends Rewrite<LogicalJoin> {
+final class LookupBelowUnion extends Rewrite<BiRel> {
     LookupBelowUnion() {
-        super(LogicalJoin.class, "LookupBelowUnion");
+        super(BiRel.class, "LookupBelowUnion");
     }
 
     @Override
     @Nullable
-    RelNode rewrite(LogicalJoin join, RelBuilder builder) {
+    RelNode rewrite(BiRel join, RelBuilder builder) {
         int side = StreamProperties.readsStream(join.getLeft()) ? 0 : 1;
-        JoinRelType type = join.getJoinType();
         RelNode rows = join.getInput(side);
-        if (StreamProperties.readsStream(join.getInput(1 - side))
-                || (side == 0 ? type.generatesNullsOnLeft() : type.generatesNullsOnRight() || !type.projectsRight())
+        if (!canLookUp(join, side)
                 || !(StreamProperties.belowCalculations(rows) instanceof Union union && union.all && looksUp(union))) {
             return null;
         }
@@ -53,6 +54,15 @@ final class LookupBelowUnion extends Rewrite<LogicalJoin> {
             branches.add(join.copy(join.getTraitSet(), inputs));
         }
         return withTypesOf(join, union.copy(union.getTraitSet(), branches), builder.getRexBuilder());
+    }
+
+    private static boolean canLookUp(BiRel join, int side) {
+        if (join instanceof LogicalJoin plain) {
+            JoinRelType type =
+                    side == 0 ? plain.getJoinType() : plain.getJoinType().swap();
+            return JoinProperties.isTables(join.getInput(1 - side)) && !type.generatesNullsOnLeft();
+        }
+        return join instanceof SubqueryJoin && side == 0 && !StreamProperties.readsStream(join.getRight());
     }
 
     private static boolean looksUp(RelNode tree) {

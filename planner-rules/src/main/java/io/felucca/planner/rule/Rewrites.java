@@ -32,6 +32,7 @@ public final class Rewrites {
                 new MergeProjects(),
                 new FilterBelowProject(),
                 new FilterBelowUnion(),
+                new FilterBelowSubquery(deterministic),
                 new FilterIntoJoin(deterministic),
                 new ConditionIntoInputs(deterministic),
                 new CalculateBelowWindow());
@@ -42,10 +43,18 @@ public final class Rewrites {
             rel = run(runOnce(rel, new AvoidCrossJoin()), pushDown);
         }
         rel = run(rel, List.of(new LookupBelowUnion()));
-        rel = run(rel, List.of(new JoinToLookup(joinsStreams), new BoundJoinByTime(), new CalculateBelowWindow()));
+        rel = run(
+                rel,
+                List.of(
+                        new JoinToLookup(joinsStreams),
+                        new SubqueryToLookup(joinsStreams),
+                        new BoundJoinByTime(),
+                        new JoinToInterval(),
+                        new CalculateBelowWindow()));
         rel = ColumnPruning.apply(run(rel, List.of(new ComputeJoinKeys())));
         rel = run(rel, List.of(new MergeProjects(), new CalculateBelowWindow()));
-        return run(rel, List.of(new TablesAsOfBoundary(), new SetTablesAsOfBoundary()));
+        return run(
+                rel, List.of(new TablesAsOfBoundary(), new SubqueryTablesAsOfBoundary(), new SetTablesAsOfBoundary()));
     }
 
     /** Prepares for {@link #ofAnswer} an answer that is reported whole at each boundary. */

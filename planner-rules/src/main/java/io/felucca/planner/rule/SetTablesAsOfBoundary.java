@@ -1,6 +1,7 @@
 package io.felucca.planner.rule;
 
 import io.felucca.planner.rel.AsOfBoundary;
+import io.felucca.planner.rel.JoinProperties;
 import io.felucca.planner.rel.StreamProperties;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
@@ -28,11 +29,10 @@ final class SetTablesAsOfBoundary extends Rewrite<SetOp> {
     RelNode rewrite(SetOp operation, RelBuilder builder) {
         var windows = StreamProperties.periodicWindows(operation);
         List<RelNode> inputs = operation.getInputs().stream()
-                .map(input -> windows.isEmpty()
-                                || StreamProperties.readsStream(input)
-                                || input.stripped() instanceof AsOfBoundary
-                        ? input
-                        : new AsOfBoundary(input, windows))
+                .map(input ->
+                        windows.isEmpty() || !JoinProperties.isTables(input) || input.stripped() instanceof AsOfBoundary
+                                ? input
+                                : new AsOfBoundary(input, windows))
                 .toList();
         return inputs.equals(operation.getInputs()) ? null : operation.copy(operation.getTraitSet(), inputs);
     }

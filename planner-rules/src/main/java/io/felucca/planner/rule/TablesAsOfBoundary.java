@@ -1,6 +1,7 @@
 package io.felucca.planner.rule;
 
 import io.felucca.planner.rel.AsOfBoundary;
+import io.felucca.planner.rel.JoinProperties;
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.WindowSpec;
 import java.util.ArrayList;
@@ -31,9 +32,7 @@ final class TablesAsOfBoundary extends Rewrite<LogicalJoin> {
         for (int side = 0; side < 2; side++) {
             RelNode tables = join.getInput(side);
             List<WindowSpec.Reporting> windows = StreamProperties.periodicWindows(join.getInput(1 - side));
-            if (!windows.isEmpty()
-                    && !StreamProperties.readsStream(tables)
-                    && !(tables.stripped() instanceof AsOfBoundary)) {
+            if (!windows.isEmpty() && JoinProperties.isTables(tables) && !(tables.stripped() instanceof AsOfBoundary)) {
                 List<RelNode> inputs = new ArrayList<>(join.getInputs());
                 inputs.set(side, new AsOfBoundary(tables, windows));
                 return join.copy(join.getTraitSet(), inputs);

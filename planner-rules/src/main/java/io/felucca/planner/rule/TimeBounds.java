@@ -1,139 +1,159 @@
 package io.felucca.planner.rule;
 
+import io.felucca.planner.rel.FlatMap;
+import io.felucca.planner.rel.JoinProperties;
 import io.felucca.planner.rel.Report;
+import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.StreamScan;
 import io.felucca.planner.rel.StreamWindow;
-import java.math.BigDecimal;
-import java.util.Objects;
+import io.felucca.planner.rel.SubqueryJoin;
+import io.felucca.planner.rel.WindowSpec;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.BiRel;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 
-/** How far apart a join's condition lets the times of its two rows be. */
+/** For how long a join's condition lets a row meet new rows of the other side. */
 public final class TimeBounds {
-    /** Larger constants are not taken as bounds, so that sums of them cannot overflow. */
-    private static final BigDecimal LARGEST = BigDecimal.valueOf(1L << 50);
+    /** A row is needed until the clock is {@code millis} past the time in one of its columns. */
+    public record Reach(int column, long millis) {}
 
-    private final Join join;
+    /** The condition holds only if {@code later <= earlier + most}. The columns are numbered within their sides. */
+    private record Gap(int earlierSide, int earlier, int later, long most) {}
 
-    /** The least and the greatest that the right row's time may exceed the left's by. */
-    private long least = Long.MIN_VALUE;
+    private final RelNode join;
+    private final List<Gap> gaps = new ArrayList<>();
 
-    private long greatest = Long.MAX_VALUE;
-
-    /** A sum of milliseconds: a constant, and each side's time so many times. */
-    private static final class Sum {
-        long constant;
-        int left;
-        int right;
-    }
-
-    TimeBounds(Join join) {
+    /** The bounds of a {@code Join} or a {@link SubqueryJoin}, which hold for its doubtful pairs too. */
+    public TimeBounds(BiRel join) {
         this.join = join;
-        Rexes.conjuncts(join.getCondition()).forEach(this::tighten);
-    }
-
-    /** Whether a join's condition bounds the times of its rows both ways. */
-    public static boolean areFinite(Join join) {
-        return new TimeBounds(join).areFinite();
-    }
-
-    boolean areFinite() {
-        return least != Long.MIN_VALUE && greatest != Long.MAX_VALUE;
-    }
-
-    /** For how long after its own time a row of one side can still meet a new row of the other. */
-    long reach(boolean left) {
-        return Math.max(0, left ? greatest : -least);
-    }
-
-    private void tighten(RexNode conjunct) {
-        Sum sum = new Sum();
-        if (!(conjunct instanceof RexCall comparison
-                && comparison.isA(SqlKind.BINARY_COMPARISON)
-                && add(sum, comparison.getOperands().get(0), 1)
-                && add(sum, comparison.getOperands().get(1), -1)
-                && Math.abs(sum.right) == 1
-                && sum.left == -sum.right)) {
-            return;
-        }
-        // The comparison is of (right - left) with this bound. Taking < as <= only keeps a row a moment longer.
-        long bound = -sum.constant * sum.right;
-        SqlKind kind =
-                sum.right == 1 ? comparison.getKind() : comparison.getKind().reverse();
-        if (kind == SqlKind.EQUALS || kind == SqlKind.LESS_THAN || kind == SqlKind.LESS_THAN_OR_EQUAL) {
-            greatest = Math.min(greatest, bound);
-        }
-        if (kind == SqlKind.EQUALS || kind == SqlKind.GREATER_THAN || kind == SqlKind.GREATER_THAN_OR_EQUAL) {
-            least = Math.max(least, bound);
+        List<RexNode> conditions = StreamProperties.expressions(join);
+        List<RexNode> common = new ArrayList<>(Rexes.conjuncts(conditions.get(0)));
+        conditions.forEach(condition -> common.retainAll(Rexes.conjuncts(condition)));
+        int leftWidth = Rexes.width(join.getLeft());
+        for (TimeSum sum : common.stream()
+                .flatMap(each -> TimeSum.atMostZero(each).stream())
+                .toList()) {
+            int earlier = sum.column(-1);
+            int later = sum.column(1);
+            if (sum.columnCount() == 2
+                    && Math.min(earlier, later) >= 0
+                    && (earlier < leftWidth) != (later < leftWidth)) {
+                gaps.add(
+                        earlier < leftWidth
+                                ? new Gap(0, earlier, later - leftWidth, -sum.constant())
+                                : new Gap(1, earlier - leftWidth, later, -sum.constant()));
+            }
         }
     }
 
-    /** Adds an expression to a sum, and says whether it was made of nothing but times and constants. */
-    private boolean add(Sum sum, RexNode term, int sign) {
-        if (term instanceof RexInputRef column) {
-            int leftWidth = Rexes.width(join.getLeft());
-            boolean left = column.getIndex() < leftWidth;
-            sum.left += left ? sign : 0;
-            sum.right += left ? 0 : sign;
-            return isTime(join.getInput(left ? 0 : 1), column.getIndex() - (left ? 0 : leftWidth));
-        } else if (!isMillis(term)) {
-            return false;
-        } else if (term instanceof RexLiteral literal) {
-            boolean small = literal.getValue() instanceof BigDecimal millis
-                    && millis.abs().compareTo(LARGEST) < 0;
-            sum.constant += small ? sign * Objects.requireNonNull(literal.getValueAs(Long.class)) : 0;
-            return small;
-        } else if (!(term instanceof RexCall call)) {
-            return false;
-        } else if (call.isA(SqlKind.PLUS) || call.isA(SqlKind.MINUS)) {
-            return add(sum, call.getOperands().get(0), sign)
-                    && add(sum, call.getOperands().get(1), call.isA(SqlKind.PLUS) ? sign : -sign);
-        } else {
-            return keepsMillis(call) && add(sum, call.getOperands().get(0), sign);
+    /** Whether the rows of each side that no window takes away can be forgotten in time. */
+    public boolean coverEndlessSides() {
+        return IntStream.of(0, 1)
+                .allMatch(side -> !JoinProperties.isEndless(join.getInput(side))
+                        || reach(side).isPresent());
+    }
+
+    /** When a row of input 0 or 1 has met all its partners, and will not itself be taken back. */
+    public Optional<Reach> reach(int side) {
+        RelNode input = join.getInput(side);
+        List<Reach> reaches = new ArrayList<>();
+        for (Gap gap : gaps) {
+            Optional<Long> millis = gap.earlierSide() == side ? lastPartner(gap) : Optional.empty();
+            if (!StreamProperties.isInsertOnly(input)) {
+                millis = later(millis, delay(input, gap.earlier()));
+            }
+            millis.ifPresent(found -> reaches.add(new Reach(gap.earlier(), found)));
         }
+        // A bound on a row's own time is one that the clock is sure to pass.
+        return reaches.stream()
+                .min(Comparator.comparing(
+                                (Reach reach) -> delay(input, reach.column()).isEmpty())
+                        .thenComparing(Reach::millis));
     }
 
-    private static boolean isMillis(RexNode term) {
-        SqlTypeName type = term.getType().getSqlTypeName();
-        return type == SqlTypeName.TIMESTAMP
-                || type == SqlTypeName.INTERVAL_DAY_SECOND
-                || (term instanceof RexLiteral && SqlTypeName.DAY_INTERVAL_TYPES.contains(type))
-                || SqlTypeUtil.isIntType(term.getType());
+    private Optional<Long> lastPartner(Gap gap) {
+        return delay(join.getInput(1 - gap.earlierSide()), gap.later()).map(delay -> gap.most() + delay);
     }
 
-    /** Whether a call gives its one operand's milliseconds in another type. */
-    private static boolean keepsMillis(RexCall call) {
-        if (call.isA(SqlKind.CAST)) {
-            return !SqlTypeUtil.isInterval(call.getType())
-                    && !SqlTypeUtil.isInterval(call.getOperands().get(0).getType());
-        }
-        return call.getOperator().getName().equals("TIMESTAMP_MILLIS")
-                || call.getOperator().getName().equals("UNIX_MILLIS");
+    private static Optional<Long> later(Optional<Long> a, Optional<Long> b) {
+        return a.flatMap(first -> b.map(second -> Math.max(first, second)));
     }
 
-    /** Whether a column is the time of a stream's row. */
-    private static boolean isTime(RelNode tree, int column) {
+    /**
+     * How long after the time in a column a row can enter a tree, if that has a limit. Where no window takes rows away,
+     * none leaves after that either.
+     */
+    static Optional<Long> delay(RelNode tree, int column) {
         RelNode rel = tree.stripped();
         if (rel instanceof StreamScan scan) {
-            return column == scan.stream().timeColumn() || column == Rexes.width(scan) - 1;
+            boolean isTime = column == scan.stream().timeColumn() || column == Rexes.width(scan) - 1;
+            return isTime ? Optional.of(0L) : Optional.empty();
         } else if (rel instanceof Project project) {
-            return project.getProjects().get(column) instanceof RexInputRef source
-                    && isTime(project.getInput(), source.getIndex());
+            return TimeSum.of(project.getProjects().get(column))
+                    .filter(sum -> sum.columnCount() == 1 && sum.column(1) >= 0)
+                    .flatMap(sum -> delay(project.getInput(), sum.column(1)).map(delay -> delay - sum.constant()));
+        } else if (rel instanceof StreamWindow window) {
+            return delay(window.spec())
+                    .flatMap(wait -> delay(window.getInput(), column).map(delay -> delay + wait));
+        } else if (rel instanceof Union union && union.all) {
+            return union.getInputs().stream()
+                    .map(input -> delay(input, column))
+                    .reduce(TimeBounds::later)
+                    .orElseThrow();
+        } else if (rel instanceof Filter
+                || rel instanceof FlatMap
+                || JoinProperties.isLookup(rel)
+                || (rel instanceof Report report && report.kind() == Report.Kind.ENTERING)) {
+            return column < Rexes.width(rel.getInput(0)) ? delay(rel.getInput(0), column) : Optional.empty();
         }
-        if (rel instanceof Join join) {
-            int leftWidth = Rexes.width(join.getLeft());
-            return column < leftWidth ? isTime(join.getLeft(), column) : isTime(join.getRight(), column - leftWidth);
+        return rel instanceof Join || rel instanceof SubqueryJoin
+                ? new TimeBounds((BiRel) rel).delay(column)
+                : Optional.empty();
+    }
+
+    /** How long a window can keep a row waiting before it lets it in. */
+    private static Optional<Long> delay(WindowSpec window) {
+        if (window instanceof WindowSpec.Periodic periodic) {
+            return Optional.of(periodic.range()).filter(range -> periodic.zone() == null && range < 1L << 50);
         }
-        return (rel instanceof Filter || rel instanceof StreamWindow || rel instanceof Report)
-                && isTime(rel.getInput(0), column);
+        boolean atOnce = window instanceof WindowSpec.Range
+                || window instanceof WindowSpec.Now
+                || window instanceof WindowSpec.Rows
+                || window instanceof WindowSpec.PartitionedRows
+                || window instanceof WindowSpec.Unbounded;
+        return atOnce ? Optional.of(0L) : Optional.empty();
+    }
+
+    /** The same for this join's output. What it says of a row changes for the last time with that row's last partner. */
+    private Optional<Long> delay(int column) {
+        int leftWidth = Rexes.width(join.getInput(0));
+        int side = column < leftWidth ? 0 : 1;
+        int own = column - side * leftWidth;
+        boolean needsMatch = join instanceof Join plain
+                ? plain.getJoinType() == JoinRelType.INNER
+                : ((SubqueryJoin) join).kind() == SubqueryJoin.Kind.SEMI;
+        boolean padded = join instanceof Join plain
+                ? side == 0
+                        ? plain.getJoinType().generatesNullsOnLeft()
+                        : plain.getJoinType().generatesNullsOnRight()
+                : side == 1;
+        if (padded || !(needsMatch || join.getInputs().stream().allMatch(JoinProperties::isEndless))) {
+            return Optional.empty();
+        }
+        Optional<Long> last = gaps.stream()
+                .filter(gap -> gap.earlierSide() == side && gap.earlier() == own)
+                .flatMap(gap -> lastPartner(gap).stream())
+                .min(Comparator.naturalOrder());
+        return later(last, delay(join.getInput(side), own));
     }
 }

@@ -47,8 +47,12 @@ public final class TableLookup implements Operator {
 
     private TableLookup(Spec spec, Bindings bindings) {
         streamKeys = Ints.toArray(spec.stream().keys());
-        required = Ints.toArray(spec.stream().access().required());
-        boundColumns = spec.stream().access().boundColumns();
+        // The table holds no row that a NULL in a key would find.
+        Access access = spec.stream().access();
+        required = Ints.toArray(access.required().stream()
+                .filter(column -> !access.bounds().isEmpty() || !access.keys().contains(column))
+                .toList());
+        boundColumns = access.boundColumns();
         preserved = spec.stream().preserved();
         keys = new KeyTable(spec.table().keyTypes());
         table = new JoinSide(spec.table(), preserved);
@@ -68,7 +72,9 @@ public final class TableLookup implements Operator {
             while (table.nextStep() <= steps[row]) {
                 changeTable();
             }
-            boolean matched = ids[row] != KeyTable.ABSENT && probe(round, in, row, times[row], steps[row]);
+            boolean matched = ids[row] != KeyTable.ABSENT
+                    && !Pairs.hasNull(in, required, row)
+                    && probe(round, in, row, times[row], steps[row]);
             if (preserved && !matched) {
                 pairs.add(round, Op.INSERT, times[row], steps[row], row, RowBag.NONE);
             }
@@ -84,7 +90,7 @@ public final class TableLookup implements Operator {
             for (int slot = table.rows.first(ids[row]); slot != RowBag.NONE; slot = table.rows.next(slot)) {
                 matched |= pair(round, in, row, slot, time, step);
             }
-        } else if (!Pairs.hasNull(in, required, row)) {
+        } else {
             candidates.clear();
             table.ordered.search(ids[row], in, boundColumns, row, candidates);
             for (int i = 0; i < candidates.size(); i++) {
