@@ -42,6 +42,11 @@ public enum SqlState {
         this.code = code;
     }
 
+    /** Whether a row's own values are at fault: class 22 or 23. */
+    public boolean isOfData() {
+        return code.startsWith("22") || code.startsWith("23");
+    }
+
     public String code() {
         return code;
     }

@@ -36,7 +36,11 @@ public record Relation(
         TABLE,
         /** A table in a database that {@code CREATE SCHEMA ... FROM JDBC} attached. */
         OUTSIDE_TABLE,
-        SYSTEM_TABLE;
+        SYSTEM_TABLE,
+        VIEW,
+        MATERIALIZED_VIEW,
+        /** What only a named query writes to, and nothing reads. */
+        SINK;
 
         /** As a message words it. */
         public String word() {
@@ -51,6 +55,19 @@ public record Relation(
     public Relation(
             String schema, String name, Kind kind, List<Field> fields, List<Integer> primaryKey, List<Index> indexes) {
         this(schema, name, kind, fields, primaryKey, indexes, NO_TIME_COLUMN);
+    }
+
+    /** Why no statement can write to it, for a relation that is neither a stream nor a stored table. */
+    public String readOnly() {
+        return displayName()
+                + switch (kind) {
+                    case OUTSIDE_TABLE ->
+                        " is in an outside schema, which is read-only. Change it in its own database.";
+                    case SINK ->
+                        " is a sink, which only a named query writes to: CREATE QUERY q AS INSERT INTO " + name
+                                + " SELECT ...";
+                    default -> " is a " + kind.word() + ", which is read-only";
+                };
     }
 
     /** The name as a message shows it. */

@@ -1,6 +1,8 @@
 package io.felucca.spi;
 
+import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
+import io.felucca.api.SqlState;
 import java.util.List;
 import java.util.Map;
 
@@ -19,4 +21,19 @@ public interface Connector {
      * @throws io.felucca.api.FeluccaException if the options or columns do not fit the input
      */
     Source define(Map<String, String> options, List<Field> declared, Environment environment);
+
+    /** The lower-case options of this connector's sinks. */
+    default List<String> sinkOptions() {
+        return List.of();
+    }
+
+    /**
+     * Checks a sink's options, and changes nothing outside.
+     *
+     * @throws FeluccaException if they are wrong, or if this connector only reads
+     */
+    default Sink defineSink(Map<String, String> options, Environment environment) {
+        throw new FeluccaException(
+                SqlState.UNSUPPORTED, "the " + name() + " connector only reads, and cannot be a sink");
+    }
 }

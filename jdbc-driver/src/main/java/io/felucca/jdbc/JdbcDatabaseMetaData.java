@@ -55,6 +55,9 @@ final class JdbcDatabaseMetaData extends AbsentMetaData {
             case STREAM -> "STREAM";
             case SYSTEM_TABLE -> "SYSTEM TABLE";
             case TABLE, OUTSIDE_TABLE -> "TABLE";
+            case VIEW -> "VIEW";
+            case MATERIALIZED_VIEW -> "MATERIALIZED VIEW";
+            case SINK -> "SINK";
         };
     }
 
@@ -87,7 +90,8 @@ final class JdbcDatabaseMetaData extends AbsentMetaData {
     @Override
     public ResultSet getTableTypes() {
         FixedRows rows = FixedRows.withColumns("TABLE_TYPE");
-        List.of("STREAM", "SYSTEM TABLE", "TABLE").forEach(rows::add);
+        List.of("MATERIALIZED VIEW", "SINK", "STREAM", "SYSTEM TABLE", "TABLE", "VIEW")
+                .forEach(rows::add);
         return rows.toResultSet();
     }
 

@@ -49,6 +49,21 @@ final class Locks {
         return true;
     }
 
+    /** As {@link #acquire}, but it throws rather than wait. */
+    synchronized boolean acquireAtOnce(Transaction transaction, Target target, Supplier<String> what) {
+        Transaction holder = holders.putIfAbsent(target, transaction);
+        if (holder != null && holder != transaction) {
+            throw busy(what.get());
+        }
+        return holder == null;
+    }
+
+    /** The failure of a transaction that does not wait. Its message names what it would wait for. */
+    static FeluccaException busy(String what) {
+        return new FeluccaException(
+                SqlState.TRANSACTION_CONFLICT, what + ", which another transaction has changed and not committed");
+    }
+
     /** Every wait was checked when it began, so the chain has no loop. */
     private boolean waitsFor(Transaction waiter, Transaction other) {
         for (Transaction next = waiter; next != null; next = holders.get(awaited.get(next))) {

@@ -84,6 +84,10 @@ public final class Mirror {
         return users > 0;
     }
 
+    synchronized int users() {
+        return users;
+    }
+
     /** Adds the first rows, whose ids rise. */
     synchronized void load(List<Row> rows, long maxBytes) {
         rows.forEach(this::put);

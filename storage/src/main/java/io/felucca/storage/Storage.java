@@ -147,7 +147,12 @@ public final class Storage implements AutoCloseable {
     }
 
     public Transaction begin() {
-        return new Transaction(this);
+        return new Transaction(this, true);
+    }
+
+    /** A transaction that fails at once with {@link SqlState#TRANSACTION_CONFLICT} where another would wait for a lock. */
+    public Transaction beginWithoutWaiting() {
+        return new Transaction(this, false);
     }
 
     public @Nullable Table table(String name) {

@@ -18,11 +18,13 @@ import java.util.function.Supplier;
  */
 public final class Transaction {
     private final Storage storage;
+    private final boolean waits;
     private final Map<Table, PendingWrites> writes = new HashMap<>();
     private List<Locks.Target> locks = new ArrayList<>();
     private long bytes;
 
-    Transaction(Storage storage) {
+    Transaction(Storage storage, boolean waits) {
+        this.waits = waits;
         this.storage = storage;
     }
 
@@ -124,7 +126,11 @@ public final class Transaction {
     private PendingWrites enter(Table table, Cancellation cancellation) {
         PendingWrites pending = writes.get(table);
         if (pending == null) {
-            table.writers.enterShared(storage.locks.patience(() -> "table " + table.name(), cancellation));
+            Runnable giveUp = () -> {
+                throw Locks.busy("table " + table.name());
+            };
+            table.writers.enterShared(
+                    waits ? storage.locks.patience(() -> "table " + table.name(), cancellation) : giveUp);
             pending = new PendingWrites();
             writes.put(table, pending);
         }
@@ -151,7 +157,9 @@ public final class Transaction {
     }
 
     void lock(Locks.Target target, Supplier<String> what, Cancellation cancellation) {
-        if (storage.locks.acquire(this, target, what, cancellation)) {
+        if (waits
+                ? storage.locks.acquire(this, target, what, cancellation)
+                : storage.locks.acquireAtOnce(this, target, what)) {
             locks.add(target);
         }
     }

@@ -86,11 +86,7 @@ final class Analysis {
                 preparation.form(),
                 fields(rel, root.validatedRowType.getFieldNames()),
                 typed,
-                sources.all().stream()
-                        .filter(source -> !source.isSubquery())
-                        .map(Source::relation)
-                        .distinct()
-                        .toList(),
+                sources.relations(),
                 continuous,
                 preparation.landmarks(start));
     }

@@ -23,6 +23,11 @@ public record AnalyzedQuery(
         List<Relation> relations,
         boolean continuous,
         Landmarks landmarks) {
+    /** This query as if it said {@code SELECT STREAM}. */
+    public AnalyzedQuery asChanges() {
+        return new AnalyzedQuery(rel, Form.STREAM, fields, parameters, relations, true, landmarks);
+    }
+
     /** A subquery of this one that is read as a stream, as a query of its own. */
     public AnalyzedQuery part(RelNode subquery, Form itsForm) {
         return new AnalyzedQuery(

@@ -6,6 +6,7 @@ import io.felucca.api.Type;
 import io.felucca.session.Relation;
 import io.felucca.sql.catalog.Catalog;
 import io.felucca.sql.catalog.Suggestions;
+import io.felucca.sql.catalog.View;
 import io.felucca.sql.parse.Cell;
 import io.felucca.sql.parse.Fragment;
 import io.felucca.sql.parse.Name;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rel.core.Aggregate;
@@ -103,6 +105,10 @@ public final class Analyzer {
                             all.stream().map(Relation::displayName).toList()));
             return name.position().error(SqlState.NOT_FOUND, "there is no stream or table " + name + "." + suggestion);
         });
+    }
+
+    Optional<View> view(Relation relation) {
+        return catalog.view(relation);
     }
 
     /** The numbers from 0 of a relation's columns, each of which may be named once. */

@@ -95,10 +95,19 @@ final class Preparation {
     SqlNode node(SqlNode node) {
         SqlNode result = done.get(node);
         if (result == null) {
-            result = rewrite(node);
+            result = sources.views().isView(node) ? rewriteApart(node) : rewrite(node);
             done.put(node, result);
         }
         return result;
+    }
+
+    /** A view's names mean what they meant when it was made, whatever WITH stands around it. */
+    private SqlNode rewriteApart(SqlNode view) {
+        List<String> outer = List.copyOf(namedQueries);
+        namedQueries.clear();
+        SqlNode rewritten = rewrite(view);
+        namedQueries.addAll(outer);
+        return rewritten;
     }
 
     private SqlNode rewrite(SqlNode node) {
@@ -306,6 +315,12 @@ final class Preparation {
         if (windowed != null && windowed.clause() instanceof WindowClause.Predicate window) {
             PredicateWindows.check(window, Util.last(name.names), alias);
         }
+        ViewExpansions.Expansion view = sources.expand(name, windowed);
+        if (view != null) {
+            return windowed != null || view.stream() || isInnerStream(view.query())
+                    ? subquery(view.query(), view.columns(), windowed, alias)
+                    : node(view.labelled());
+        }
         return partitioned(sources.add(name, windowed, alias, windowed == null && item != name), windowed, alias);
     }
 
@@ -315,15 +330,23 @@ final class Preparation {
                 && Syntax.outermostSelects(node).get(0) != outermost;
     }
 
-    /** Prepares and converts a subquery that is read as a stream, and returns the name that stands for it. */
     private SqlIdentifier subquery(SqlNode query, @Nullable Windowed windowed, String alias) {
+        return subquery(query, List.of(), windowed, alias);
+    }
+
+    /**
+     * Prepares and converts a subquery that is read as a stream, and returns the name that stands for it.
+     *
+     * @param labels for its columns; empty to keep its own
+     */
+    private SqlIdentifier subquery(SqlNode query, List<String> labels, @Nullable Windowed windowed, String alias) {
         SqlSelect outerSelect = outermost;
         Form outerForm = form;
         boolean outerStream = streamInside;
         form = Form.PLAIN;
         streamInside = false;
         RelRoot root = converter.apply(WindowedSubqueries.within(scope, query(query)));
-        Source source = WindowedSubqueries.source(alias, root, form(), query, windowed, outerForm);
+        Source source = WindowedSubqueries.source(alias, labels, root, form(), query, windowed, outerForm);
         outermost = outerSelect;
         form = outerForm;
         streamInside = outerStream;

@@ -7,8 +7,10 @@ import io.felucca.sql.parse.WindowClause;
 import io.felucca.sql.parse.Windowed;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
@@ -24,6 +26,7 @@ final class Sources {
     private final CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
     private final List<Source> sources = new ArrayList<>();
     private final IdentityHashMap<SqlIdentifier, Source> names = new IdentityHashMap<>();
+    private final ViewExpansions views = new ViewExpansions();
     private final List<Pending> pending = new ArrayList<>();
 
     Sources(Analyzer analyzer) {
@@ -35,13 +38,21 @@ final class Sources {
         if (names.containsKey(written)) {
             return written;
         }
-        String qualifier = written.isSimple() ? null : String.join(".", Util.skipLast(written.names));
-        Relation relation = analyzer.resolve(new Name(qualifier, Util.last(written.names), Syntax.position(written)));
+        Relation relation = resolve(written);
+        if (relation.kind() == Relation.Kind.SINK) {
+            throw Syntax.invalid(written, relation.name() + " is a sink, which cannot be read");
+        }
         WindowClause clause = windowed == null ? null : windowed.clause();
         if (windowed != null && relation.kind() != Relation.Kind.STREAM) {
             String what = clause instanceof WindowClause.History ? "[HISTORY]" : "a window";
             throw windowed.clausePosition()
-                    .error(SqlState.BAD_SQL, relation.displayName() + " is a table, and only a stream has " + what);
+                    .error(
+                            SqlState.BAD_SQL,
+                            relation.displayName() + " is a "
+                                    + (relation.kind() == Relation.Kind.MATERIALIZED_VIEW
+                                            ? relation.kind().word()
+                                            : "table")
+                                    + ", and only a stream has " + what);
         }
         return add(new Source(relation, clause instanceof WindowClause.History, rowId), written, clause, alias);
     }
@@ -58,6 +69,38 @@ final class Sources {
             pending.add(new Pending(source, SqlIdentifier.clone(name), alias, predicate));
         }
         return name;
+    }
+
+    private Relation resolve(SqlIdentifier written) {
+        String qualifier = written.isSimple() ? null : String.join(".", Util.skipLast(written.names));
+        return analyzer.resolve(new Name(qualifier, Util.last(written.names), Syntax.position(written)));
+    }
+
+    /** What a name is expanded into, or null if it is a source itself. A derived stream's history is one. */
+    ViewExpansions.@Nullable Expansion expand(SqlIdentifier written, @Nullable Windowed windowed) {
+        if (names.containsKey(written)) {
+            return null;
+        }
+        Relation relation = resolve(written);
+        boolean history = relation.kind() == Relation.Kind.STREAM
+                && windowed != null
+                && windowed.clause() instanceof WindowClause.History;
+        return analyzer.view(relation)
+                .filter(view -> !history)
+                .map(view -> views.expand(relation, view, written))
+                .orElse(null);
+    }
+
+    ViewExpansions views() {
+        return views;
+    }
+
+    /** Every stream, table and view that has been named. */
+    List<Relation> relations() {
+        Set<Relation> all = new LinkedHashSet<>();
+        sources.stream().filter(source -> !source.isSubquery()).forEach(source -> all.add(source.relation()));
+        all.addAll(views.relations());
+        return List.copyOf(all);
     }
 
     /** The source that a name from {@link #add} stands for. */

@@ -72,7 +72,13 @@ final class WindowedSubqueries {
      * @param outerForm that of the query that reads it
      */
     static Source source(
-            String name, RelRoot subquery, Form form, SqlNode written, @Nullable Windowed windowed, Form outerForm) {
+            String name,
+            List<String> labels,
+            RelRoot subquery,
+            Form form,
+            SqlNode written,
+            @Nullable Windowed windowed,
+            Form outerForm) {
         RelNode rel = subquery.project();
         Position position = Syntax.position(written);
         if (windowed != null && windowed.clause() instanceof WindowClause.History) {
@@ -89,16 +95,16 @@ final class WindowedSubqueries {
         // RSTREAM reports for each row that reaches its flow, and must not see those that the subquery drops.
         boolean inline = (form == Form.PLAIN || form == Form.STREAM) && outerForm != Form.RSTREAM && isStateless(rel);
         return new Source(
-                relation(name, subquery),
+                relation(name, labels.isEmpty() ? subquery.validatedRowType.getFieldNames() : labels, subquery),
                 new SubqueryScan.Query(rel, form, position.line(), position.column()),
                 inline);
     }
 
-    private static Relation relation(String name, RelRoot subquery) {
+    private static Relation relation(String name, List<String> given, RelRoot subquery) {
         Set<String> labels = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         List<Field> fields = new ArrayList<>();
         for (Field column : Types.fields(subquery.project().getRowType())) {
-            String label = subquery.validatedRowType.getFieldNames().get(fields.size());
+            String label = given.get(fields.size());
             fields.add(new Field(
                     SqlValidatorUtil.uniquify(label, labels, SqlValidatorUtil.EXPR_SUGGESTER),
                     column.type(),

@@ -14,6 +14,11 @@ public interface Catalog {
     /** Every relation in every schema. Only a failing statement asks, to suggest a name, so this may be slow. */
     List<Relation> relations();
 
+    /** The query that takes a relation's place in any other: a view's, or that of a derived stream on a finite source. */
+    default Optional<View> view(Relation relation) {
+        return Optional.empty();
+    }
+
     List<AbstractType> types();
 
     /** Every overload of every function that is not built in. Of two kinds with one name, the first hides the other. */

@@ -35,4 +35,9 @@ public record ContinuousPlan(
         @Nullable Stamp stamp,
         Guard guard,
         String explanation,
-        String code) {}
+        String code) {
+    /** Whether no row of the result ever leaves or changes. */
+    public boolean insertOnly() {
+        return stamp != null;
+    }
+}

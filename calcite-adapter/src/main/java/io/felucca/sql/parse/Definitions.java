@@ -7,19 +7,7 @@ import java.util.List;
 /** Reads what follows CREATE or DROP. */
 final class Definitions {
     private static final List<String> OTHER_OBJECTS = List.of(
-            "VIEW",
-            "QUERY",
-            "SINK",
-            "MODEL",
-            "DEPENDENCY",
-            "USER",
-            "ROLE",
-            "SEQUENCE",
-            "TRIGGER",
-            "PROCEDURE",
-            "DATABASE",
-            "DOMAIN",
-            "ALIAS");
+            "MODEL", "DEPENDENCY", "USER", "ROLE", "SEQUENCE", "TRIGGER", "PROCEDURE", "DATABASE", "DOMAIN", "ALIAS");
 
     private final Tokens tokens;
 
@@ -31,6 +19,10 @@ final class Definitions {
         ClassDeclarations classes = new ClassDeclarations(tokens);
         if (classes.comesNext()) {
             return classes.read();
+        }
+        Statement named = new NamedDefinitions(tokens).create();
+        if (named != null) {
+            return named;
         }
         tokens.refuse("CREATE OR REPLACE", "OR", "REPLACE");
         for (String word : List.of("TEMPORARY", "TEMP", "LOCAL", "GLOBAL")) {
@@ -48,24 +40,24 @@ final class Definitions {
         } else if (tokens.accept("INDEX")) {
             return index(false);
         }
-        throw tokens.expected("STREAM, TABLE, INDEX or SCHEMA");
+        throw tokens.expected("STREAM, TABLE, VIEW, MATERIALIZED VIEW, QUERY, SINK, INDEX or SCHEMA");
     }
 
     Statement drop() {
         refuseOtherObjects("DROP ");
         for (Drop.Kind kind : Drop.Kind.values()) {
-            if (tokens.accept(kind.name())) {
+            if (tokens.accept(kind.name().split("_", -1))) {
                 boolean ifExists = tokens.accept("IF", "EXISTS");
                 Name name = kind == Drop.Kind.SCHEMA ? tokens.simpleName("a name") : tokens.name("a name");
                 ifExists |= tokens.accept("IF", "EXISTS");
                 return new Drop(kind, name, ifExists, !tokens.accept("RESTRICT") && tokens.accept("CASCADE"));
             }
         }
-        throw tokens.expected("STREAM, TABLE, INDEX or SCHEMA");
+        throw tokens.expected("STREAM, TABLE, VIEW, MATERIALIZED VIEW, QUERY, SINK, INDEX or SCHEMA");
     }
 
     private void refuseOtherObjects(String verb) {
-        tokens.refuse(verb + "MATERIALIZED VIEW", "MATERIALIZED");
+
         OTHER_OBJECTS.forEach(object -> tokens.refuse(verb + object, object));
     }
 
@@ -77,7 +69,7 @@ final class Definitions {
             elements.read();
         }
         List<Option> options = Options.readIf(tokens, "WITH");
-        tokens.refuse("CREATE STREAM ... AS", "AS");
+
         if (elements.columns().isEmpty()
                 && options.stream().noneMatch(option -> option.key().equals("connector"))) {
             throw name.position()

@@ -30,6 +30,11 @@ public final class Fragment {
         return QueryGrammar.read(start.fork(firstParameter), rule);
     }
 
+    /** A new syntax tree of a fragment with no parameters, all of which stands at one place in some other text. */
+    public SqlNode treeAt(Position position) {
+        return QueryGrammar.read(start.movedTo(position), rule);
+    }
+
     @Override
     public String toString() {
         return text();

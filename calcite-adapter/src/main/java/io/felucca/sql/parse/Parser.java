@@ -22,6 +22,7 @@ public final class Parser {
             "MERGE",
             "CREATE",
             "DROP",
+            "ALTER",
             "TRUNCATE",
             "COMMIT",
             "ROLLBACK",
@@ -96,6 +97,7 @@ public final class Parser {
             case "INSERT" -> insert();
             case "CREATE" -> new Definitions(tokens).create();
             case "DROP" -> new Definitions(tokens).drop();
+            case "ALTER" -> alter(verb);
             case "TRUNCATE" -> truncate();
             case "COMMIT" -> endOfTransaction(new Statement.Commit());
             case "ROLLBACK" -> endOfTransaction(new Statement.Rollback());
@@ -110,6 +112,13 @@ public final class Parser {
             case "EXPLAIN" -> explain();
             default -> throw unknown(verb);
         };
+    }
+
+    private Statement alter(Lexeme verb) {
+        if (!tokens.accept("QUERY")) {
+            throw unknown(verb);
+        }
+        return new NamedDefinitions(tokens).alter();
     }
 
     private FeluccaException unknown(Lexeme verb) {
@@ -132,11 +141,11 @@ public final class Parser {
     }
 
     private boolean startsQuery() {
-        return tokens.sees("SELECT")
-                || tokens.sees("WITH")
-                || tokens.sees("VALUES")
-                || tokens.sees("TABLE")
-                || tokens.sees("(");
+        return startsQuery(tokens, 0);
+    }
+
+    static boolean startsQuery(Tokens tokens, int ahead) {
+        return List.of("SELECT", "WITH", "VALUES", "TABLE", "(").stream().anyMatch(tokens.peek(ahead)::is);
     }
 
     private Statement.Query query() {
@@ -231,11 +240,13 @@ public final class Parser {
                 return new Statement.Show(subject);
             }
         }
-        throw tokens.expected("STREAMS, TABLES, QUERIES or SETTINGS");
+        throw tokens.expected("STREAMS, TABLES, VIEWS, SINKS, QUERIES or SETTINGS");
     }
 
     private Statement describe() {
-        if (tokens.sees("TABLE") || (tokens.sees("STREAM") && tokens.peek(1).isWord())) {
+        tokens.accept("MATERIALIZED", "VIEW");
+        boolean kind = tokens.sees("STREAM") || tokens.sees("VIEW") || tokens.sees("SINK");
+        if (tokens.sees("TABLE") || (kind && tokens.peek(1).isWord())) {
             tokens.next();
         }
         return new Statement.Describe(tokens.name("the name of a stream or table"));

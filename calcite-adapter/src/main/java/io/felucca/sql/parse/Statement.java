@@ -3,6 +3,7 @@ package io.felucca.sql.parse;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
+import io.felucca.session.Relation;
 import io.felucca.sql.catalog.Suggestions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -95,11 +96,52 @@ public sealed interface Statement {
     /** {@code CREATE TYPE name AS 'class'}. */
     record CreateType(Name name, boolean ifNotExists, String className, Position classPosition) implements Statement {}
 
+    /**
+     * {@code CREATE [OR REPLACE] VIEW}, {@code CREATE MATERIALIZED VIEW} or {@code CREATE STREAM ... AS}.
+     *
+     * @param columns empty if none are listed
+     */
+    record CreateView(
+            Relation.Kind kind,
+            Name name,
+            boolean orReplace,
+            boolean ifNotExists,
+            List<Name> columns,
+            List<Option> options,
+            Fragment query)
+            implements Statement {}
+
+    /** {@code CREATE SINK}. It has no columns if it is to take those of its first query. */
+    record CreateSink(Name name, boolean ifNotExists, List<Field> columns, List<Option> options) implements Statement {}
+
+    record CreateQuery(Name name, boolean ifNotExists, List<Option> options, InsertSelect insert)
+            implements Statement {}
+
+    /** {@code ALTER QUERY}. */
+    sealed interface AlterQuery extends Statement {
+        Name name();
+    }
+
+    /** {@code PAUSE} or {@code RESUME}. */
+    record PauseQuery(Name name, boolean pause) implements AlterQuery {}
+
+    /** {@code SET (...)}. */
+    record AdjustQuery(Name name, List<Option> options) implements AlterQuery {}
+
+    /** {@code [WITH (...)] AS [INSERT INTO target] query}. With no target, the query keeps its own. */
+    record ReplaceQuery(
+            Name name, List<Option> options, @Nullable Name target, List<Name> columns, Fragment query)
+            implements AlterQuery {}
+
     record Drop(Kind kind, Name name, boolean ifExists, boolean cascade) implements Statement {
         /** What can be dropped. */
         public enum Kind {
             STREAM,
             TABLE,
+            VIEW,
+            MATERIALIZED_VIEW,
+            SINK,
+            QUERY,
             INDEX,
             FUNCTION,
             TYPE,
@@ -152,6 +194,8 @@ public sealed interface Statement {
         public enum Subject {
             STREAMS,
             TABLES,
+            VIEWS,
+            SINKS,
             QUERIES,
             SETTINGS
         }

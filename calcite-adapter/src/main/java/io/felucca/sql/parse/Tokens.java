@@ -32,6 +32,16 @@ final class Tokens {
         return copy;
     }
 
+    /** Another reader at this place, whose lexemes all have one position. */
+    Tokens movedTo(Position position) {
+        List<Lexeme> moved = lexemes.stream()
+                .map(each -> new Lexeme(each.kind(), each.text(), each.start(), each.end(), position))
+                .toList();
+        Tokens copy = new Tokens(sql, moved, pluginTypes);
+        copy.index = index;
+        return copy;
+    }
+
     Set<String> pluginTypes() {
         return pluginTypes;
     }

@@ -68,11 +68,6 @@ class ParserErrorsTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "CREATE VIEW v AS SELECT 1",
-                "CREATE MATERIALIZED VIEW v AS SELECT 1",
-                "CREATE STREAM d AS SELECT ISTREAM(*) FROM s",
-                "CREATE QUERY q AS INSERT INTO t SELECT 1",
-                "CREATE SINK k WITH (connector = 'kafka')",
                 "CREATE MODEL m FROM 'net.onnx'",
                 "CREATE DEPENDENCY d ON s [ROWS 1] (a) DETERMINES (b)",
                 "CREATE FUNCTION f (INT) AS 'a.B'",
@@ -82,8 +77,6 @@ class ParserErrorsTest {
                 "CREATE TABLE t (a VECTOR(3))",
                 "CREATE TABLE t (a INT CHECK (a > 0))",
                 "CREATE TABLE t (a INT, FOREIGN KEY (a) REFERENCES u (a))",
-                "DROP VIEW v",
-                "ALTER QUERY q PAUSE",
                 "ALTER STREAM s ADD COLUMN c INT",
                 "SET CONTEXT speed_limit = 80",
                 "EXPLAIN ANALYZE SELECT 1",

@@ -39,7 +39,7 @@ public record CsvOptions(
     /** Bounds the text that is held while looking for the end of a quote that may never be closed. */
     private static final int LONGEST_CELL = 16 << 20;
 
-    private static final Map<String, Boolean> FLAGS = Map.of("true", true, "false", false);
+    static final Map<String, Boolean> FLAGS = Map.of("true", true, "false", false);
     private static final Map<String, Spelling.Mark> MARKS = Map.of(".", Spelling.Mark.POINT, ",", Spelling.Mark.COMMA);
     private static final Map<String, Spelling.Order> ORDERS =
             Map.of("dmy", Spelling.Order.DMY, "mdy", Spelling.Order.MDY);
@@ -72,7 +72,7 @@ public record CsvOptions(
         return text.length() == 1 && !"\"\r\n".contains(text) ? Character.valueOf(text.charAt(0)) : null;
     }
 
-    private static <T> @Nullable T choice(Map<String, String> options, String name, Map<String, T> choices) {
+    static <T> @Nullable T choice(Map<String, String> options, String name, Map<String, T> choices) {
         String expected =
                 "'" + String.join("' or '", choices.keySet().stream().sorted().toList()) + "'";
         return option(options, name, expected, text -> choices.get(text.toLowerCase(Locale.ROOT)));

@@ -1,11 +1,17 @@
 package io.felucca.engine.database;
 
+import io.felucca.api.Batch;
+import io.felucca.api.Column;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.engine.definition.Registry;
 import io.felucca.engine.definition.StoredText;
+import io.felucca.engine.named.NamedObjects;
+import io.felucca.engine.named.Surroundings;
 import io.felucca.engine.query.Failures;
 import io.felucca.engine.query.Queries;
+import io.felucca.engine.query.QueryRequest;
+import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.ConnectorStream;
 import io.felucca.engine.stream.LiveStream;
 import io.felucca.engine.stream.Sequence;
@@ -15,6 +21,8 @@ import io.felucca.engine.table.Tables;
 import io.felucca.runtime.time.WallClock;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Relation;
+import io.felucca.spi.Connector;
+import io.felucca.sql.continuous.ContinuousPlan;
 import io.felucca.storage.Commit;
 import io.felucca.storage.CommitOrder;
 import io.felucca.storage.Mirror;
@@ -28,7 +36,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One database: its streams, its tables and the queries on them. Safe for many threads. */
-public final class Database {
+public final class Database implements Surroundings {
     private final Plugins plugins;
     private final Sequence sequence;
     private final Queries queries;
@@ -36,6 +44,7 @@ public final class Database {
     private final Tables tables;
     private final DatabaseCatalog catalog;
     private final Registry registry;
+    private final NamedObjects named;
     private final Extensions extensions;
 
     /** Taken before the sequence, never inside it. */
@@ -56,8 +65,9 @@ public final class Database {
         this.tables = Tables.open(folder, store, new Refreshes(sequence, queries));
         this.registry = new Registry(tables);
         this.extensions = new Extensions(plugins, registry);
-        this.catalog = new DatabaseCatalog(extensions, tables);
-        registry.register(Relation.Kind.STREAM.word(), new StreamKeeper());
+        this.named = new NamedObjects(this);
+        this.catalog = new DatabaseCatalog(extensions, tables, named);
+        named.registerWith(registry, new StreamKeeper());
         try {
             registry.restoreAll();
         } catch (RuntimeException e) {
@@ -74,6 +84,7 @@ public final class Database {
         return plugins;
     }
 
+    @Override
     public Sequence sequence() {
         return sequence;
     }
@@ -82,14 +93,17 @@ public final class Database {
         return plans;
     }
 
+    @Override
     public Queries queries() {
         return queries;
     }
 
+    @Override
     public Tables tables() {
         return tables;
     }
 
+    @Override
     public DatabaseCatalog catalog() {
         return catalog;
     }
@@ -98,8 +112,35 @@ public final class Database {
         return extensions;
     }
 
+    @Override
     public Registry registry() {
         return registry;
+    }
+
+    public NamedObjects named() {
+        return named;
+    }
+
+    @Override
+    public Connector connector(String name) {
+        return plugins.connector(name);
+    }
+
+    @Override
+    public void addStream(Stream stream) {
+        catalog.add(stream);
+    }
+
+    @Override
+    public QueryRequest request(
+            String sql, ContinuousPlan plan, Settings settings, Cancellation cancellation, Cancellation whileOpen) {
+        return new QueryInputs(this, sql, plan, settings).request(new Batch(new Column[0], 1), cancellation, whileOpen);
+    }
+
+    /** Returns once every query has processed all that was released before the call, and all that came of it. */
+    public void flush(Cancellation cancellation) {
+        named.catchUp(cancellation);
+        queries.flush(cancellation);
     }
 
     public boolean isOpen() {
@@ -107,12 +148,20 @@ public final class Database {
     }
 
     /** The stream that a plan named, which may since have been dropped. */
+    @Override
     public Stream stream(Relation relation) {
         Stream stream = catalog.stream(relation.name());
         if (stream == null || !stream.definition().relation().equals(relation)) {
             throw dropped(relation);
         }
         return stream;
+    }
+
+    /** False if the table or materialized view of a mirror that is in use has been dropped. */
+    public boolean isKeptCurrent(Mirror mirror) {
+        return mirror.relation().kind() == Relation.Kind.MATERIALIZED_VIEW
+                ? named.isKeptCurrent(mirror)
+                : tables.isKeptCurrent(mirror);
     }
 
     /** Runs a change to the catalog while no other runs. Plans made before it are made again. */
@@ -146,6 +195,7 @@ public final class Database {
     }
 
     /** Fails the queries that read a dropped relation. A query that starts meanwhile sees the catalog's new version. */
+    @Override
     public void failReaders(Predicate<Relation> dropped) {
         catalog.changed();
         queries.reading(dropped)
@@ -154,7 +204,9 @@ public final class Database {
     }
 
     public static FeluccaException dropped(Relation relation) {
-        String kind = relation.kind() == Relation.Kind.STREAM ? "stream " : "table ";
+        String kind = relation.kind() == Relation.Kind.OUTSIDE_TABLE
+                ? "table "
+                : relation.kind().word() + " ";
         return new FeluccaException(SqlState.NOT_FOUND, kind + relation.displayName() + " was dropped");
     }
 
@@ -163,6 +215,8 @@ public final class Database {
         if (!open.getAndSet(false)) {
             return false;
         }
+        named.settle();
+        named.stop();
         catalog.streams().forEach(Database::stop);
         queries.list().forEach(query -> query.fail(shutDown()));
         return true;
@@ -176,7 +230,11 @@ public final class Database {
                 stop(stream);
                 catalog.remove(stream);
             }
-            tables.close();
+            try {
+                named.close();
+            } finally {
+                tables.close();
+            }
         } finally {
             definitions.unlock();
         }

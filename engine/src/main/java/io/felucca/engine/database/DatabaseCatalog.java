@@ -1,11 +1,13 @@
 package io.felucca.engine.database;
 
+import io.felucca.engine.named.NamedObjects;
 import io.felucca.engine.stream.Stream;
 import io.felucca.engine.table.Tables;
 import io.felucca.session.Relation;
 import io.felucca.spi.AbstractType;
 import io.felucca.spi.Routine;
 import io.felucca.sql.catalog.Catalog;
+import io.felucca.sql.catalog.View;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,11 +20,13 @@ import org.jspecify.annotations.Nullable;
 public final class DatabaseCatalog implements Catalog {
     private final Extensions extensions;
     private final Tables tables;
+    private final NamedObjects named;
     private final ConcurrentNavigableMap<String, Stream> streams =
             new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
     private final AtomicLong version = new AtomicLong();
 
-    DatabaseCatalog(Extensions extensions, Tables tables) {
+    DatabaseCatalog(Extensions extensions, Tables tables, NamedObjects named) {
+        this.named = named;
         this.extensions = extensions;
         this.tables = tables;
     }
@@ -46,8 +50,17 @@ public final class DatabaseCatalog implements Catalog {
         if (schema.equalsIgnoreCase(Relation.SYS)) {
             return SystemTable.named(name).map(SystemTable::relation);
         }
-        Stream stream = schema.equalsIgnoreCase(Relation.PUBLIC) ? streams.get(name) : null;
-        return Optional.ofNullable(stream != null ? stream.definition().relation() : tables.find(schema, name));
+        if (!schema.equalsIgnoreCase(Relation.PUBLIC)) {
+            return Optional.ofNullable(tables.find(schema, name));
+        }
+        Stream stream = streams.get(name);
+        return Optional.ofNullable(stream != null ? stream.definition().relation() : tables.find(schema, name))
+                .or(() -> Optional.ofNullable(named.find(name)));
+    }
+
+    @Override
+    public Optional<View> view(Relation relation) {
+        return Optional.ofNullable(named.view(relation));
     }
 
     @Override
@@ -55,6 +68,7 @@ public final class DatabaseCatalog implements Catalog {
         List<Relation> relations = new ArrayList<>();
         streams.values().forEach(stream -> relations.add(stream.definition().relation()));
         relations.addAll(tables.relations());
+        relations.addAll(named.relations());
         for (SystemTable table : SystemTable.values()) {
             relations.add(table.relation());
         }

@@ -54,6 +54,8 @@ public final class QueryInputs {
      */
     public QueryRequest request(Batch arguments, Cancellation cancellation, Cancellation whileOpen) {
 
+        database.named().catchUp(plan.streams(), cancellation);
+        database.named().catchUp(plan.tables(), cancellation);
         List<Stream> streams = plan.streams().stream().map(database::stream).toList();
         Warnings warnings = new Warnings();
         Map<Integer, Mirror> mirrors = new HashMap<>();
@@ -102,6 +104,9 @@ public final class QueryInputs {
 
     /** The table's mirror; or null if it is too large and can be probed instead. */
     private @Nullable Mirror mirror(Relation table, boolean probeable, Cancellation cancellation) {
+        if (table.kind() == Relation.Kind.MATERIALIZED_VIEW) {
+            return database.named().rowsOf(table).retainMirror(maxState);
+        }
         try {
             return database.tables().mirror(table, probeable ? maxState / MIRROR_SHARE : maxState, cancellation);
         } catch (FeluccaException e) {

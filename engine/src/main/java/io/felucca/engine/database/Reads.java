@@ -26,7 +26,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What one finite statement reads. However often it reads a history or a system table, it gets the same rows. */
+/** What one finite statement reads. However often it reads a history, a materialized view or a system table, it gets the same rows. */
 public final class Reads implements RelationReader {
     private final Database database;
     private final Snapshot snapshot;
@@ -54,14 +54,21 @@ public final class Reads implements RelationReader {
         if (stream instanceof ConnectorStream source) {
             return new SourceRows(source.open(0, null, database.catalog().types(), settings), columns);
         }
-        List<Batch> batches = seen.computeIfAbsent(
-                relation,
-                unseen -> stream instanceof LiveStream live
-                        ? history(live)
-                        : List.of(
-                                SystemTable.named(relation.name()).orElseThrow().read(database, warnings)));
+        List<Batch> batches = seen.computeIfAbsent(relation, unseen -> read(relation, stream));
         return new ListedBatches(
                 batches.stream().map(rows -> project(rows, columns)).toList());
+    }
+
+    private List<Batch> read(Relation relation, @Nullable Stream stream) {
+        if (relation.kind() == Relation.Kind.SYSTEM_TABLE) {
+            return List.of(SystemTable.named(relation.name()).orElseThrow().read(database, warnings));
+        } else if (database.named().view(relation) != null) {
+            return database.named().wholeOf(relation, settings, cancellation, warnings);
+        }
+        database.named().catchUp(List.of(relation), cancellation);
+        return stream instanceof LiveStream live
+                ? history(live)
+                : List.of(database.named().rowsOf(relation).rows());
     }
 
     private List<Batch> history(LiveStream stream) {

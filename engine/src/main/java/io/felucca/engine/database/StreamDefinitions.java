@@ -32,9 +32,7 @@ public final class StreamDefinitions {
     private static final String OPTION = "option.";
     private static final String CONNECTION = "connection.";
 
-    private static final List<Setting<?>> OPTIONS = Setting.ALL.stream()
-            .filter(setting -> setting.scope() == Setting.Scope.STREAM)
-            .toList();
+    private static final List<Setting<?>> OPTIONS = Setting.STREAM_OPTIONS;
 
     /** A definition that was read back. */
     record Stored(StreamDefinition definition, boolean closed) {}
@@ -139,7 +137,8 @@ public final class StreamDefinitions {
                 Map.copyOf(defaults),
                 watermark == null ? 0 : watermark.delayMillis(),
                 options,
-                Map.copyOf(connection));
+                Map.copyOf(connection),
+                false);
     }
 
     private static Setting<?> streamOption(String key, List<String> keys) {

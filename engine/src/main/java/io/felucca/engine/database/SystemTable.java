@@ -5,6 +5,7 @@ import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
+import io.felucca.engine.named.NamedQuery;
 import io.felucca.engine.query.ContinuousQuery;
 import io.felucca.engine.query.ListedBatches;
 import io.felucca.engine.query.QueryStatus;
@@ -20,6 +21,7 @@ import io.felucca.session.Relation;
 import io.felucca.session.Warning;
 import io.felucca.value.Timestamps;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -69,6 +71,7 @@ public enum SystemTable {
             case QUERIES ->
                 List.of(
                         number("id"),
+                        text("name"),
                         text("sql"),
                         text("state"),
                         text("waiting_for"),
@@ -103,10 +106,7 @@ public enum SystemTable {
                 database.catalog().streams().stream()
                         .<List<?>>map(stream -> row(stream, database))
                         .toList();
-            case QUERIES ->
-                database.queries().list().stream()
-                        .<List<?>>map(SystemTable::row)
-                        .toList();
+            case QUERIES -> queries(database);
             case DEAD_LETTERS -> rows(database.sequence().deadLetters().letters(), warnings);
         };
         return ListedBatches.batchOf(fields(), rows);
@@ -117,36 +117,48 @@ public enum SystemTable {
         LiveStream.Status status = stream instanceof ConnectorStream source
                 ? new LiveStream.Status("open", Batch.NO_TIME, source.rows(), source.divertedRows(), 0, 0)
                 : ((LiveStream) stream).status();
-        boolean stamped = definition.isStampedOnArrival();
+
         long queries = database.queries().reading(definition.relation()::equals).size();
         return Arrays.asList(
                 definition.name(),
                 status.state(),
                 definition.connection().get(StreamDefinition.CONNECTOR),
-                stamped
-                        ? null
-                        : definition.fields().get(definition.timeColumn()).name(),
-                stamped ? null : definition.delayMillis(),
+                definition.timeField().map(Field::name).orElse(null),
+                definition.timeField().isEmpty() ? null : definition.delayMillis(),
                 instant(status.watermark()),
                 status.rows(),
                 status.divertedRows(),
                 status.heldRows(),
                 status.retainedRows(),
                 queries,
-                definition.options().get(Setting.DIVERT_LATE) ? "divert" : "fail",
+                definition.derived() ? null : definition.options().get(Setting.DIVERT_LATE) ? "divert" : "fail",
                 stream instanceof LiveStream ? definition.options().text(Setting.RETENTION) : null);
     }
 
-    private static List<?> row(ContinuousQuery query) {
-        QueryStatus status = query.status();
+    /** A named query is one row, however many runs it has. */
+    private static List<List<?>> queries(Database database) {
+        List<List<?>> rows = new ArrayList<>();
+        for (NamedQuery named : database.named().queries()) {
+            ContinuousQuery latest =
+                    named.runs().stream().reduce((first, second) -> second).orElse(null);
+            rows.add(row(named.name().name(), named.sql(), latest, named.status()));
+        }
+        database.queries().list().stream()
+                .filter(ContinuousQuery::hasReader)
+                .forEach(query -> rows.add(row(null, query.sql(), query, query.status())));
+        return rows;
+    }
+
+    private static List<?> row(@Nullable String name, String sql, @Nullable ContinuousQuery query, QueryStatus status) {
         ResultBuffer.Backlog backlog = status.backlog();
         return Arrays.asList(
-                query.queryId(),
-                query.sql(),
+                query == null ? null : query.queryId(),
+                name,
+                sql,
                 status.state(),
                 status.waitingFor(),
                 instant(status.clock()),
-                instant(query.startTime()),
+                query == null ? null : instant(query.startTime()),
                 status.rowsIn(),
                 status.rowsOut(),
                 status.divertedRows(),

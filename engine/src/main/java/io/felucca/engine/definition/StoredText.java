@@ -2,6 +2,7 @@ package io.felucca.engine.definition;
 
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.engine.setting.Settings;
 import io.felucca.sql.catalog.Catalog;
 import io.felucca.sql.parse.Limits;
 import io.felucca.sql.parse.Parser;
@@ -17,6 +18,7 @@ import java.util.stream.Collectors;
 /** The text of a stored definition: named values, as a properties file with the format's version. */
 public final class StoredText {
     private static final String VERSION = "1";
+    private static final String SETTING = "setting.";
 
     private final Properties values = new Properties();
 
@@ -55,6 +57,15 @@ public final class StoredText {
     public StoredText putAll(String prefix, Map<String, String> more) {
         more.forEach((key, value) -> put(prefix + key, value));
         return this;
+    }
+
+    /** Keeps the settings that somebody chose, and returns this. */
+    public StoredText putSettings(Settings settings) {
+        return putAll(SETTING, settings.given());
+    }
+
+    public Settings settings() {
+        return Settings.ofUrl(getAll(SETTING));
     }
 
     public boolean has(String key) {

@@ -97,7 +97,7 @@ public final class ContinuousCursor implements Cursor {
         }
     }
 
-    private static final class Buffer implements Destination {
+    static final class Buffer implements Destination {
         private final ResultBuffer results;
         private final boolean backpressure;
         private volatile @Nullable Producer producer;
@@ -141,7 +141,7 @@ public final class ContinuousCursor implements Cursor {
         }
 
         @Override
-        public boolean deliver(long clock) {
+        public boolean deliver(long clock, long nextDue) {
             started = true;
             return true;
         }

@@ -1,11 +1,9 @@
 package io.felucca.engine.query;
 
-import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.engine.setting.Setting;
 import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.Sequence;
-import io.felucca.runtime.result.ResultBuffer;
 import io.felucca.runtime.schedule.Inbox;
 import io.felucca.runtime.schedule.Scheduler;
 import io.felucca.session.Cancellation;
@@ -45,8 +43,7 @@ public final class ContinuousQuery {
     /** Guarded by {@code lock}; null before the start and after the end. */
     private @Nullable QueryRun run;
 
-    private volatile QueryStatus status =
-            new QueryStatus("running", null, Batch.NO_TIME, 0, 0, 0, 0, 0, new ResultBuffer.Backlog(0, 0, 0), null);
+    private volatile QueryStatus status = QueryStatus.ofNoRun("running", null);
     private volatile @Nullable FeluccaException doom;
     private volatile boolean started;
     private volatile boolean closed;
@@ -100,6 +97,11 @@ public final class ContinuousQuery {
 
     public long queryId() {
         return id;
+    }
+
+    /** Whether it is a result set's, rather than a named query's. */
+    public boolean hasReader() {
+        return destination instanceof ContinuousCursor.Buffer;
     }
 
     public String sql() {
@@ -168,6 +170,16 @@ public final class ContinuousQuery {
     /** As {@link #catchUp}, but it waits neither for a source's end nor for an obstacle to go. */
     public void settle(Cancellation cancellation) {
         controls.awaitAnswer(ticketAfterInput(cancellation), cancellation);
+    }
+
+    /** After {@link #close}, waits until the round that was running has ended. */
+    public void awaitEnd() {
+        controls.awaitAnswer(Long.MAX_VALUE, new Cancellation(0));
+    }
+
+    /** Tells the query the time, on those of its streams that follow the wall clock. */
+    public void followWallClock() {
+        intake.followWallClock();
     }
 
     private long ticketAfterInput(Cancellation cancellation) {

@@ -43,6 +43,14 @@ public interface Destination {
     /** Takes the changes of whole steps, which nobody writes to again. */
     void add(Batch changes);
 
+    /** Whether the changes must come with their {@link Batch#steps()}. */
+    default boolean needsSteps() {
+        return false;
+    }
+
+    /** As {@link Dataflow.Listener#clockReached}, for a destination that follows the clock. */
+    default void clockReached(long time) {}
+
     /** Whether the query may run another round. If not, the destination sees to it that the query is woken. */
     boolean hasRoom(Urgency urgency);
 
@@ -50,10 +58,11 @@ public interface Destination {
      * Makes all that was added visible. It is first called after the initial answer.
      *
      * @param clock the query's
+     * @param nextDue when the clock alone would next change the result
      * @return false if something that may last is in the way. The query then sets its input aside, so that no writer
      *     waits for it, and asks again when it is woken.
      */
-    boolean deliver(long clock);
+    boolean deliver(long clock, long nextDue);
 
     /** In words, what made it last say no; null if that has passed. */
     @Nullable

@@ -26,8 +26,7 @@ final class Inputs {
         boolean ended;
 
         Input(Stream stream) {
-            followsWallClock =
-                    !(stream instanceof ConnectorStream) && stream.definition().isStampedOnArrival();
+            followsWallClock = stream.followsWallClock();
         }
     }
 

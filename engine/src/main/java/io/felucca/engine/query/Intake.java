@@ -7,6 +7,7 @@ import io.felucca.engine.stream.Sequence;
 import io.felucca.engine.stream.Stream;
 import io.felucca.engine.stream.Subscription;
 import io.felucca.runtime.flow.Event;
+import io.felucca.runtime.join.Access;
 import io.felucca.runtime.route.Router;
 import io.felucca.runtime.route.ValueSet;
 import io.felucca.runtime.schedule.Inbox;
@@ -176,7 +177,7 @@ final class Intake implements Recipient {
                 indexed.member().catchUp();
             }
             for (Hold hold : holds) {
-                if (hold.stream().definition().isStampedOnArrival()) {
+                if (hold.stream().followsWallClock()) {
                     hold.stream().followWallClock(hold.subscription());
                 }
             }

@@ -51,6 +51,21 @@ final class Output implements Dataflow.Listener, Destination.Producer {
     }
 
     @Override
+    public boolean needsSteps() {
+        return destination.needsSteps();
+    }
+
+    @Override
+    public boolean followsClock() {
+        return destination.followsClock();
+    }
+
+    @Override
+    public void clockReached(long time) {
+        destination.clockReached(time);
+    }
+
+    @Override
     public void wake() {
         wake.run();
     }

@@ -41,6 +41,8 @@ final class QueryRun {
     /** A slice is {@code priority} times as long, up to this. */
     private static final long LONGEST_SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
+    private static final long DERIVED_RETRY_MILLIS = 10;
+
     private final WallClock clock;
     private final List<Stream> streams;
     private final Intake intake;
@@ -160,7 +162,7 @@ final class QueryRun {
         lastClock = flow().clock();
         String waitingFor = switch (lastStop) {
             case NO_ROOM, BLOCKED -> destination.obstacle();
-            case PAUSED -> "ALTER QUERY ... RESUME";
+
             case NO_INPUT -> inbox.isEmpty() ? Waiting.describe(flow(), streams, inputs) : null;
             default -> null;
         };
@@ -212,6 +214,7 @@ final class QueryRun {
         if (settings != controls.settings()) {
             settings = controls.settings();
             sliceNanos = sliceNanos(settings);
+            flow().adjust(settings.get(Setting.SKIP_ERRORS), settings.get(Setting.MAX_STATE));
         }
     }
 
@@ -224,7 +227,7 @@ final class QueryRun {
     }
 
     private boolean deliver() {
-        return destination.deliver(flow().clock());
+        return destination.deliver(flow().reportedUpTo(), flow().nextDue());
     }
 
     private Stop work(boolean draining) {
@@ -346,6 +349,10 @@ final class QueryRun {
         long now = clock.millis();
         if (due <= now) {
             intake.followWallClock();
+            if (streams.stream().anyMatch(stream -> stream.definition().derived())) {
+                // Its query answers later, and may then still be short of the time.
+                whenDue.within(now, DERIVED_RETRY_MILLIS);
+            }
         } else {
             whenDue.within(now, due - now);
         }

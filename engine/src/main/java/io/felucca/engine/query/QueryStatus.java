@@ -1,5 +1,6 @@
 package io.felucca.engine.query;
 
+import io.felucca.api.Batch;
 import io.felucca.runtime.result.ResultBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,16 @@ public record QueryStatus(
         long stateBytes,
         ResultBuffer.Backlog backlog,
         @Nullable String error) {
-    QueryStatus withBacklog(ResultBuffer.Backlog more) {
+    /** The status of a query that has done nothing. */
+    public static QueryStatus ofNoRun(String state, @Nullable String error) {
+        return new QueryStatus(state, null, Batch.NO_TIME, 0, 0, 0, 0, 0, new ResultBuffer.Backlog(0, 0, 0), error);
+    }
+
+    public QueryStatus waitingFor(String what) {
+        return new QueryStatus(state, what, clock, rowsIn, rowsOut, divertedRows, heldRows, stateBytes, backlog, error);
+    }
+
+    public QueryStatus withBacklog(ResultBuffer.Backlog more) {
         ResultBuffer.Backlog all = new ResultBuffer.Backlog(
                 backlog.rows() + more.rows(),
                 backlog.bytes() + more.bytes(),

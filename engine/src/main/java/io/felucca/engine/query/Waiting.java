@@ -31,8 +31,13 @@ final class Waiting {
                 watermark == Batch.NO_TIME ? "it has had no rows" : "its watermark is " + definition.show(watermark);
         if (flow.heldRows() > 0 && !definition.isStampedOnArrival()) {
             return "stream " + name + " to catch up: " + position + ", which holds back "
-                    + Texts.count(flow.heldRows(), "row") + " of other streams. Insert into it, ADVANCE or CLOSE"
-                    + " it, or give it an idle_timeout.";
+                    + Texts.count(flow.heldRows(), "row") + " of other streams."
+                    + (definition.derived()
+                            ? " It follows its query's clock."
+                            : " Insert into it, ADVANCE or CLOSE it, or give it an idle_timeout.");
+        }
+        if (definition.derived()) {
+            return "rows or time from the query of stream " + name + ": " + position;
         }
         long delayed = stream instanceof LiveStream live ? live.status().heldRows() : 0;
         if (delayed > 0) {

@@ -107,6 +107,10 @@ public record Setting<T>(String name, Scope scope, String standard, Function<Str
             MAX_AHEAD,
             RETENTION);
 
+    /** Those whose scope is a stream. */
+    public static final List<Setting<?>> STREAM_OPTIONS =
+            ALL.stream().filter(setting -> setting.scope() == Scope.STREAM).toList();
+
     /** Those that a running query can change. */
     public static final List<Setting<?>> LIVE = List.of(SKIP_ERRORS, BACKPRESSURE, PRIORITY, MAX_BACKLOG, MAX_STATE);
 

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -107,6 +108,22 @@ public final class Settings implements Environment {
             }
         }
         return settings;
+    }
+
+    /** A named query's settings after an ALTER by a connection, which cannot reach further than its own paths allow. */
+    public Settings changedBy(Settings session, List<Option> options) {
+        Settings altering = session.forQuery(options);
+        Settings changed = with(Setting.ALLOWED_PATHS, altering.value(Setting.ALLOWED_PATHS));
+        for (Option option : options) {
+            Setting<?> setting = Setting.named(option.key(), Setting.names());
+            changed = changed.with(setting, altering.value(setting));
+        }
+        return changed;
+    }
+
+    /** The values that somebody chose, as they were written. */
+    public Map<String, String> given() {
+        return Setting.ALL.stream().filter(this::isGiven).collect(Collectors.toMap(Setting::name, this::text));
     }
 
     public Settings reset(String key, Position position) {

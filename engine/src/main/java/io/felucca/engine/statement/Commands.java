@@ -49,7 +49,7 @@ final class Commands {
                             ? planning.settings().resetAll()
                             : planning.settings().reset(key, reset.position())));
         } else if (statement instanceof Statement.Flush) {
-            return doing(planning.database().queries()::flush);
+            return doing(planning.database()::flush);
         } else if (statement instanceof Statement.Shutdown) {
             return doing(cancellation -> session.shutDown());
         }

@@ -80,7 +80,7 @@ final class ContinuousSelect implements Select {
                     .forEach(stream ->
                             query.fail(Database.dropped(stream.definition().relation())));
             request.mirrors().values().stream()
-                    .filter(mirror -> !database.tables().isKeptCurrent(mirror))
+                    .filter(mirror -> !database.isKeptCurrent(mirror))
                     .forEach(mirror -> query.fail(Database.dropped(mirror.relation())));
         }
         return new Outcome.Rows(cursor);

@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
 
-/** {@code CREATE} and {@code DROP}. Each first commits the open transaction, which it might otherwise wait for. */
+/** {@code CREATE}, {@code ALTER} and {@code DROP}. Each first commits the open transaction, which it might otherwise wait for. */
 final class Definition implements Command {
     private final Statement statement;
     private final Planning planning;
@@ -49,6 +49,19 @@ final class Definition implements Command {
             if (isFree(create.name(), Relation.Kind.TABLE, create.ifNotExists())) {
                 tables.createTable(create, planning.forTables(cancellation));
             }
+        } else if (statement instanceof Statement.CreateView create) {
+            if (isFree(create.name(), create.kind(), create.ifNotExists() || create.orReplace())
+                    || create.orReplace()) {
+                database.named().create(planning.sql(), create, planning.settings(), cancellation);
+            }
+        } else if (statement instanceof Statement.CreateSink create) {
+            if (isFree(create.name(), Relation.Kind.SINK, create.ifNotExists())) {
+                database.named().create(planning.sql(), create, planning.settings());
+            }
+        } else if (statement instanceof Statement.CreateQuery create) {
+            database.named().create(planning.sql(), create, planning.settings(), cancellation);
+        } else if (statement instanceof Statement.AlterQuery alter) {
+            database.named().alter(planning.sql(), alter, planning.settings(), cancellation);
         } else if (statement instanceof Statement.CreateIndex create) {
             tables.createIndex(create, planning.forTables(cancellation));
         } else if (statement instanceof Statement.CreateFunction create) {
@@ -62,6 +75,10 @@ final class Definition implements Command {
             boolean found = switch (drop.kind()) {
                 case STREAM -> dropRelation(drop, Relation.Kind.STREAM, cancellation);
                 case TABLE -> dropRelation(drop, Relation.Kind.TABLE, cancellation);
+                case VIEW -> dropRelation(drop, Relation.Kind.VIEW, cancellation);
+                case MATERIALIZED_VIEW -> dropRelation(drop, Relation.Kind.MATERIALIZED_VIEW, cancellation);
+                case SINK -> dropRelation(drop, Relation.Kind.SINK, cancellation);
+                case QUERY -> database.named().dropQuery(drop.name(), cancellation);
                 case INDEX -> tables.dropIndex(drop.name().name(), cancellation);
                 case FUNCTION, TYPE -> extensions(cancellation).drop(drop, cancellation);
                 case SCHEMA -> dropSchema(drop, cancellation);
@@ -120,7 +137,7 @@ final class Definition implements Command {
             return false;
         }
         Relation relation = planning.analyzer().resolve(name);
-        if ((relation.kind() == Relation.Kind.STREAM) != (kind == Relation.Kind.STREAM)) {
+        if (!word(relation).equals(kind.word())) {
             throw name.position()
                     .error(
                             SqlState.BAD_SQL,
@@ -129,10 +146,12 @@ final class Definition implements Command {
         }
         Predicate<Relation> dropped =
                 read -> read.schema().equals(relation.schema()) && read.name().equals(relation.name());
+        ObjectName object = new ObjectName(kind.word(), relation.name());
+        if (relation.schema().equals(Relation.PUBLIC)) {
+            dropUsers(drop, object, cancellation);
+        }
         requireUnused(drop, dropped);
-        ObjectName object = ObjectName.of(relation);
-        dropUsers(drop, object, cancellation);
-        if (kind == Relation.Kind.STREAM) {
+        if (kind != Relation.Kind.TABLE) {
             database.registry().drop(object, false, cancellation);
         } else {
             database.tables().dropTable(relation, cancellation);
@@ -147,8 +166,8 @@ final class Definition implements Command {
             throw drop.name().position().error(SqlState.BAD_SQL, "the schema " + name + " cannot be dropped");
         }
         Predicate<Relation> dropped = read -> read.schema().equalsIgnoreCase(name);
-        requireUnused(drop, dropped);
         dropUsers(drop, new ObjectName("schema", name), cancellation);
+        requireUnused(drop, dropped);
         boolean found = database.tables().dropSchema(name);
         database.failReaders(dropped);
         return found;
@@ -174,10 +193,10 @@ final class Definition implements Command {
     }
 
     private static String describe(Statement.Drop drop) {
-        return drop.kind().name().toLowerCase(Locale.ROOT) + " " + drop.name();
+        return drop.kind().name().toLowerCase(Locale.ROOT).replace('_', ' ') + " " + drop.name();
     }
 
     private static String word(Relation relation) {
-        return relation.kind() == Relation.Kind.STREAM ? "stream" : "table";
+        return relation.schema().equals(Relation.PUBLIC) ? relation.kind().word() : "table";
     }
 }

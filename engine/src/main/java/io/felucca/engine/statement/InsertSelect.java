@@ -1,14 +1,12 @@
 package io.felucca.engine.statement;
 
 import io.felucca.api.Batch;
-import io.felucca.api.Column;
-import io.felucca.api.FeluccaException;
-import io.felucca.api.Field;
 import io.felucca.api.SqlState;
 import io.felucca.engine.database.Writes;
 import io.felucca.engine.query.Warnings;
 import io.felucca.engine.stream.LiveStream;
 import io.felucca.engine.stream.ValueCheck;
+import io.felucca.engine.table.Assignment;
 import io.felucca.engine.table.Tables;
 import io.felucca.runtime.scan.Batches;
 import io.felucca.session.Cancellation;
@@ -19,7 +17,6 @@ import io.felucca.sql.finite.FinitePlanner;
 import io.felucca.sql.finite.FiniteQuery;
 import io.felucca.sql.parse.Cell;
 import io.felucca.sql.parse.Statement;
-import io.felucca.value.Conversions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntToLongFunction;
@@ -50,8 +47,7 @@ final class InsertSelect implements Command {
                     .position()
                     .error(
                             SqlState.UNSUPPORTED,
-                            "INSERT from a continuous query is not supported yet. To insert the rows that a stream has"
-                                    + " now, write [HISTORY] after its name.");
+                            "this query never ends. To keep it running, write CREATE QUERY name AS in front. To insert the rows that a stream has now, write [HISTORY] after its name.");
         }
         Select.requirePlain(source);
         target.requireWidth(source.fields().size(), insert.source().position());
@@ -90,7 +86,7 @@ final class InsertSelect implements Command {
         Tables.Context context = planning.forTables(cancellation);
         try (Batches batches = planning.run(query, arguments, cancellation, warnings)) {
             for (Batch rows = batches.next(); rows != null; rows = batches.next()) {
-                counts.add(writer.write(convert(rows), rowsBefore, context));
+                counts.add(writer.write(Assignment.convert(rows, target.fields()), rowsBefore, context));
                 rowsBefore += rows.size();
             }
         }
@@ -126,30 +122,5 @@ final class InsertSelect implements Command {
             IntToLongFunction counts = planning.session().writes().hold(stream, rows, rows.size());
             return () -> counts.applyAsLong(0);
         };
-    }
-
-    private Batch convert(Batch rows) {
-        List<Field> fields = target.fields();
-        Column[] columns = new Column[fields.size()];
-        for (int i = 0; i < columns.length; i++) {
-            columns[i] = convert(rows.column(i), rows.size(), fields.get(i));
-        }
-        return new Batch(columns, rows.size());
-    }
-
-    private static Column convert(Column column, int size, Field field) {
-        if (column.type().equals(field.type())) {
-            return column;
-        }
-        Column converted = new Column(field.type(), size);
-        try {
-            for (int row = 0; row < size; row++) {
-                Object value = column.get(row);
-                converted.set(row, value == null ? null : Conversions.assign(value, column.type(), field.type()));
-            }
-        } catch (FeluccaException e) {
-            throw e.at("column " + field.name());
-        }
-        return converted;
     }
 }

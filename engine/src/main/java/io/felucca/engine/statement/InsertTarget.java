@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 record InsertTarget(Name name, Relation relation, @Nullable LiveStream stream, List<Integer> columns) {
     static InsertTarget resolve(Name name, List<Name> listed, Planning planning) {
         Relation relation = planning.analyzer().resolve(name);
-        if (relation.kind() == Relation.Kind.OUTSIDE_TABLE || relation.kind() == Relation.Kind.SYSTEM_TABLE) {
-            throw name.position().error(SqlState.UNSUPPORTED, relation.displayName() + " is read-only");
+        if (relation.kind() != Relation.Kind.TABLE && relation.kind() != Relation.Kind.STREAM) {
+            throw name.position().error(SqlState.UNSUPPORTED, relation.readOnly());
         }
         LiveStream stream =
                 relation.kind() == Relation.Kind.STREAM ? StreamControl.liveStream(name, "INSERT", planning) : null;

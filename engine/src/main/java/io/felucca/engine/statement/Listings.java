@@ -17,7 +17,6 @@ import io.felucca.value.TimeUnits;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 final class Listings {
     private static final List<Field> PLAN = texts("plan");
     private static final List<Field> TABLES = texts("name", "schema_name", "kind");
+    private static final List<Field> VIEWS = texts("name", "kind", "sql");
+    private static final List<Field> SINKS = texts("name", "connector", "queries");
     private static final List<Field> SETTINGS = texts("name", "value", "default_value", "description");
     private static final List<Field> COLUMNS = List.of(
             new Field("name", Type.VARCHAR, false),
@@ -59,6 +60,8 @@ final class Listings {
             case STREAMS -> of(SystemTable.STREAMS, planning);
             case QUERIES -> of(SystemTable.QUERIES, planning);
             case TABLES -> of(TABLES, () -> tables(planning), planning);
+            case VIEWS -> of(VIEWS, planning.database().named()::listViews, planning);
+            case SINKS -> of(SINKS, planning.database().named()::listSinks, planning);
             case SETTINGS -> of(SETTINGS, () -> settings(planning), planning);
         };
     }
@@ -87,10 +90,8 @@ final class Listings {
 
     private static List<List<?>> tables(Planning planning) {
         return planning.database().tables().relations().stream()
-                .<List<?>>map(table -> List.of(
-                        table.name(),
-                        table.schema(),
-                        table.kind().name().toLowerCase(Locale.ROOT).replace('_', ' ')))
+                .<List<?>>map(table ->
+                        List.of(table.name(), table.schema(), table.kind().word()))
                 .toList();
     }
 

@@ -8,7 +8,6 @@ import io.felucca.api.Type;
 import io.felucca.engine.database.Database;
 import io.felucca.engine.stream.LiveStream;
 import io.felucca.engine.stream.Stream;
-import io.felucca.engine.stream.StreamDefinition;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Outcome;
 import io.felucca.session.Prepared;
@@ -27,18 +26,16 @@ final class StreamControl {
         Relation relation = planning.analyzer().resolve(name);
         if (relation.kind() != Relation.Kind.STREAM) {
             throw name.position()
-                    .error(SqlState.BAD_SQL, verb + " needs a stream, and " + relation.displayName() + " is a table");
+                    .error(
+                            SqlState.BAD_SQL,
+                            verb + " needs a stream, and " + relation.displayName() + " is a "
+                                    + relation.kind().word());
         }
         Stream stream = planning.database().stream(relation);
-        if (stream instanceof LiveStream live) {
+        if (stream instanceof LiveStream live && !live.definition().derived()) {
             return live;
         }
-        throw name.position()
-                .error(
-                        SqlState.BAD_SQL,
-                        verb + " does not apply to stream " + relation.name() + ": its rows, its watermark and its end"
-                                + " come from its connector, "
-                                + stream.definition().connection().get(StreamDefinition.CONNECTOR));
+        throw name.position().error(SqlState.BAD_SQL, stream.definition().takesNo(verb));
     }
 
     static Command advance(Statement.Advance advance, Planning planning) {
@@ -55,7 +52,7 @@ final class StreamControl {
         Prepared.Parameter[] parameters = new Prepared.Parameter[RowTemplate.parameterCount(advance.time())];
         RowTemplate time = new RowTemplate(
                 List.of(new Field("", Type.TIMESTAMP, false)), List.of(List.of(advance.time())), parameters, planning);
-        return new Advance(stream, time, List.of(parameters));
+        return new Advance(planning.database(), stream, time, List.of(parameters));
     }
 
     static Command close(Statement.CloseStream close, Planning planning) {
@@ -69,12 +66,13 @@ final class StreamControl {
                                 + stream.definition().name()
                                 + ", which closing it would lose. Commit or roll back first.");
             }
+            database.named().awaitWriters(stream.definition().relation(), cancellation);
             database.closeStream(stream, cancellation);
             return Command.DONE;
         };
     }
 
-    private record Advance(LiveStream stream, RowTemplate time, List<Prepared.Parameter> parameters)
+    private record Advance(Database database, LiveStream stream, RowTemplate time, List<Prepared.Parameter> parameters)
             implements Command {
         @Override
         public Outcome run(Batch arguments, Cancellation cancellation) {
@@ -86,6 +84,7 @@ final class StreamControl {
                 }
                 latest = Math.max(latest, Timestamps.inRange(times.column(0).getLong(row)));
             }
+            database.named().awaitWriters(stream.definition().relation(), cancellation);
             stream.awaitRoom(cancellation);
             stream.advance(latest);
             return DONE;

@@ -19,7 +19,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stream that takes inserts. It judges rows, puts them in order, logs them and releases them to its queries. All its
+ * A stream that takes inserts, or a query's rows. It judges rows, puts them in order, logs them and releases them to its queries. All its
  * state is guarded by the {@link Sequence}.
  */
 public final class LiveStream implements Stream {
@@ -46,6 +46,10 @@ public final class LiveStream implements Stream {
     private long divertedRows;
     private volatile boolean closed;
     private boolean waking;
+
+    /** For a derived stream whose query follows the wall clock, what has that query look at it. */
+    private volatile @Nullable Runnable clockSource;
+
     private volatile @Nullable FeluccaException gone;
 
     /** What {@code sys.streams} shows. */
@@ -100,6 +104,37 @@ public final class LiveStream implements Stream {
                 subscription.recipient().awaitRoom(cancellation::check);
             }
         }
+    }
+
+    /** Whether no query of this stream is too far behind. */
+    public boolean hasRoom() {
+        for (Subscription subscription : subscriptions) {
+            if (subscription.recipient().isFull()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Releases a derived stream's rows, which have their times and which it now owns, and raises its watermark. */
+    public void relay(Batch rows, long mark) {
+        synchronized (sequence) {
+            if (rows.size() > 0 || mark > watermark) {
+                acceptedRows += rows.size();
+                waking = silence.heard(sequence.clock().millis());
+                release(rows, mark);
+            }
+        }
+    }
+
+    /** Says how a derived stream has its query look at the wall clock. That runs in the sequence. */
+    public void followWallClockThrough(Runnable source) {
+        clockSource = source;
+    }
+
+    @Override
+    public boolean followsWallClock() {
+        return definition.isStampedOnArrival() || clockSource != null;
     }
 
     /** Commits checked rows, which the stream now owns. */
@@ -238,7 +273,10 @@ public final class LiveStream implements Stream {
      * is in the sequence.
      */
     public void followWallClock(Subscription subscription) {
-        if (!closed) {
+        Runnable source = clockSource;
+        if (source != null) {
+            source.run();
+        } else if (!closed) {
             readWallClock();
             tell(subscription);
         }
@@ -286,7 +324,7 @@ public final class LiveStream implements Stream {
     public Status status() {
         synchronized (sequence) {
             ageLog();
-            String state = closed ? "closed" : silence.isIdle() ? "idle" : "open";
+            String state = gone != null ? "failed" : closed ? "closed" : silence.isIdle() ? "idle" : "open";
             long retained = log.endOffset() - log.startOffset();
             return new Status(state, watermark, acceptedRows, divertedRows, reorderer.heldRows(), retained);
         }

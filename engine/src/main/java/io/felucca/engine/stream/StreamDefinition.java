@@ -11,6 +11,7 @@ import io.felucca.value.Timestamps;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What {@code CREATE STREAM} said.
@@ -19,6 +20,7 @@ import java.util.Map;
  * @param defaults by column number, for the columns that have one
  *  @param options holds the stream's own options; its other settings mean nothing
  * @param connection the {@link #CONNECTOR} and its options; empty for a stream that takes inserts
+ * @param derived whether its rows and their times come from a query
  */
 public record StreamDefinition(
         String sql,
@@ -27,7 +29,8 @@ public record StreamDefinition(
 
         long delayMillis,
         Settings options,
-        Map<String, String> connection) {
+        Map<String, String> connection,
+        boolean derived) {
     /** The option that names a connector. */
     public static final String CONNECTOR = "connector";
 
@@ -51,13 +54,23 @@ public record StreamDefinition(
     }
 
     public boolean isStampedOnArrival() {
-        return timeColumn() == Relation.NO_TIME_COLUMN;
+        return timeColumn() == Relation.NO_TIME_COLUMN && !derived;
+    }
+
+    /** The time column, if it has one. */
+    public Optional<Field> timeField() {
+        return timeColumn() == Relation.NO_TIME_COLUMN ? Optional.empty() : Optional.of(fields().get(timeColumn()));
+    }
+
+    /** Why a statement that feeds a stream does not apply to one that has a connector or is derived. */
+    public String takesNo(String verb) {
+        return verb + " does not apply to stream " + name() + ": its rows, its watermark and its end come from its "
+                + (derived ? "query" : "connector, " + connection.get(CONNECTOR));
     }
 
     /** A time as the stream's own rows spell it. */
     public String show(long time) {
-        boolean number =
-                !isStampedOnArrival() && fields().get(timeColumn()).type().isInteger();
+        boolean number = timeField().filter(field -> field.type().isInteger()).isPresent();
         return number || time < Timestamps.MIN || time > Timestamps.MAX ? Long.toString(time) : Timestamps.format(time);
     }
 

@@ -42,6 +42,10 @@ public final class ValueCheck {
         return new ValueCheck(stream.fields(), stream.timeColumn(), types, environment);
     }
 
+    public static ValueCheck ofFields(List<Field> fields, List<AbstractType> types, Environment environment) {
+        return new ValueCheck(fields, Relation.NO_TIME_COLUMN, types, environment);
+    }
+
     /** A check that leaves NULLs to somebody else. */
     public static ValueCheck ofValues(List<Field> fields, List<AbstractType> types, Environment environment) {
         List<Field> nullable = fields.stream()

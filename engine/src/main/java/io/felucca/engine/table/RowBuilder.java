@@ -57,6 +57,18 @@ final class RowBuilder {
         return rows;
     }
 
+    /** A row with the given columns from a batch. The others stay as they were, or in a new row get their defaults. */
+    Row overlay(@Nullable Row before, List<Integer> given, Batch values, int row) {
+        @Nullable Object[] cells = new Object[columns.size()];
+        for (int i = 0; i < cells.length; i++) {
+            int source = given.indexOf(i);
+            cells[i] = source >= 0
+                    ? Row.cell(values.column(source), row)
+                    : before == null ? defaultCell(i) : before.get(i);
+        }
+        return new Row(0, cells);
+    }
+
     /** A row after some assignments. The other columns stay as they were, or in a new row get their defaults. */
     Row assign(@Nullable Row before, List<Modification.Assignment> assignments, Batch values, int row) {
         @Nullable Object[] cells = new Object[columns.size()];

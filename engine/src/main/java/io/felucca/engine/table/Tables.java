@@ -1,6 +1,7 @@
 package io.felucca.engine.table;
 
 import io.felucca.api.Batch;
+import io.felucca.api.Column;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.engine.setting.Setting;
@@ -14,6 +15,7 @@ import io.felucca.sql.catalog.Catalog;
 import io.felucca.sql.finite.FiniteQuery;
 import io.felucca.sql.finite.RelationReader;
 import io.felucca.sql.modify.ModificationPlanner;
+import io.felucca.sql.parse.Cell;
 import io.felucca.sql.parse.Name;
 import io.felucca.sql.parse.Statement;
 import io.felucca.storage.Budget;
@@ -23,6 +25,7 @@ import io.felucca.storage.Snapshot;
 import io.felucca.storage.Storage;
 import io.felucca.storage.Table;
 import io.felucca.storage.Transaction;
+import io.felucca.storage.definition.ColumnDefinition;
 import io.felucca.storage.definition.ObjectDefinition;
 import io.felucca.storage.definition.ObjectName;
 import io.felucca.storage.definition.StoreKind;
@@ -96,7 +99,9 @@ public final class Tables implements AutoCloseable {
 
     public List<Relation> relations() {
         List<Relation> relations = new ArrayList<>();
-        storage.tables().forEach(table -> relations.add(table.relation()));
+        storage.tables().stream()
+                .filter(table -> !KeyLedger.isLedger(table))
+                .forEach(table -> relations.add(table.relation()));
         storage.schemas().forEach(schema -> relations.addAll(schema.relations()));
         return relations;
     }
@@ -173,6 +178,31 @@ public final class Tables implements AutoCloseable {
         transaction.write(table, context.cancellation(), (snapshot, edits) -> built.forEach(edits::insert));
     }
 
+    /**
+     * What a named query writes to a table with. The caller runs DDL.
+     *
+     * @param retracting whether the query's rows can leave, in which case it gives the primary key
+     */
+    public ChangeWriter writer(Relation relation, List<Integer> columns, String query, boolean retracting) {
+        return new ChangeWriter(storage, writable(relation), defaults, columns, query, retracting);
+    }
+
+    /** Forgets which rows a named query has written, so that they stay. The caller runs DDL. */
+    public void forgetWrites(String query, Cancellation cancellation) {
+        KeyLedger.dropAll(storage, query, cancellation);
+    }
+
+    /** Whether a column gets a value other than NULL when an insert leaves it out. */
+    public boolean hasDefault(Relation relation, int column) {
+        ColumnDefinition defined = stored(relation).definition().columns().get(column);
+        return defined.identity() != null || defined.defaultSql() != null || defined.defaultValue() != null;
+    }
+
+    /** A column with one value of a stream's DEFAULT, in the expression's own type. */
+    public Column evaluateDefault(Cell.Expression expression, Context context) {
+        return defaults.evaluate(expression.fragment().text(), context);
+    }
+
     /** Plans an UPDATE, DELETE, MERGE or TRUNCATE, for as long as the catalog stays the same. */
     public TableWrite plan(Statement statement, Catalog catalog) {
         Analyzer analyzer = new Analyzer(catalog);
@@ -245,14 +275,13 @@ public final class Tables implements AutoCloseable {
     }
 
     private Table writable(Relation relation) {
-        String reason = switch (relation.kind()) {
-            case TABLE -> null;
-            case OUTSIDE_TABLE -> " is in an outside schema, which is read-only. Change it in its own database.";
-            case SYSTEM_TABLE -> " is a system table, which is read-only";
-            case STREAM -> " is a stream, whose rows cannot be changed or indexed. Only INSERT writes to a stream.";
-        };
-        if (reason != null) {
-            throw new FeluccaException(SqlState.UNSUPPORTED, relation.displayName() + reason);
+        if (relation.kind() == Relation.Kind.STREAM) {
+            throw new FeluccaException(
+                    SqlState.UNSUPPORTED,
+                    relation.displayName()
+                            + " is a stream, whose rows cannot be changed or indexed. Only INSERT writes to a stream.");
+        } else if (relation.kind() != Relation.Kind.TABLE) {
+            throw new FeluccaException(SqlState.UNSUPPORTED, relation.readOnly());
         }
         return stored(relation);
     }

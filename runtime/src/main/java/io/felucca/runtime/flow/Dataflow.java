@@ -21,6 +21,22 @@ public final class Dataflow {
 
         /** A row that this query left out, for {@code sys.dead_letters}. */
         void diverted(Diverted row);
+
+        /** Whether the changes must come with their steps. */
+        default boolean needsSteps() {
+            return false;
+        }
+
+        /** Whether {@link #clockReached} is to be called. */
+        default boolean followsClock() {
+            return false;
+        }
+
+        /**
+         * Says that the clock has its first time; or that it has been at this time for a step, before the first change with
+         * it. A stream that is made of the changes raises its watermark here, so that its own steps do not depend on rounds.
+         */
+        default void clockReached(long time) {}
     }
 
     /**
@@ -138,13 +154,17 @@ public final class Dataflow {
         if (ended) {
             return false;
         }
+        long clockBefore = timeline.clock();
+        if (clockBefore == Batch.NO_TIME && nextTime() != Batch.NO_TIME && listener.followsClock()) {
+            listener.clockReached(nextTime());
+        }
         if (!prepareRound()) {
             timeline.checkSpace(stateBytes());
             return advanceSubqueries();
         }
         boolean timed = timeline.rowCount() == budget || timeline.rowCount() > 8;
         long startNanos = timed ? System.nanoTime() : 0;
-        deliver(graph.run(timeline));
+        deliver(graph.run(timeline), clockBefore);
         adaptBudget(timed ? System.nanoTime() - startNanos : 0);
         FeluccaException failure = timeline.failure();
         ended = remaining == 0 || failure != null || timeline.phase() == Phase.END;
@@ -221,7 +241,7 @@ public final class Dataflow {
         }
     }
 
-    private void deliver(Batch changes) {
+    private void deliver(Batch changes, long clockBefore) {
         int count = changes.size();
         while (count > 0 && timeline.failure() != null && changes.steps()[count - 1] >= timeline.failedStep()) {
             count--;
@@ -229,9 +249,48 @@ public final class Dataflow {
         count = (int) Math.min(count, remaining);
         if (count > 0) {
             remaining -= count;
+            if (listener.followsClock()) {
+                deliverByTime(changes, count, clockBefore);
+            } else if (listener.needsSteps()) {
+                deliverRange(changes, 0, count);
+            } else {
+                listener.changes(changes.copyOfChanges(count));
+            }
+
             lastChange = changes.times()[count - 1];
-            listener.changes(changes.copyOfChanges(count));
         }
+    }
+
+    private void deliverByTime(Batch changes, int count, long clockBefore) {
+        long[] times = changes.times();
+        int from = 0;
+        for (int row = 0; row < count; row++) {
+            long time = times[row];
+            boolean first = time != (row == 0 ? lastChange : times[row - 1]);
+            if (first && (time == clockBefore || changes.steps()[row] != timeline.stepAt(time))) {
+                deliverRange(changes, from, row);
+                listener.clockReached(time);
+                from = row;
+            }
+        }
+        deliverRange(changes, from, count);
+    }
+
+    private void deliverRange(Batch changes, int from, int to) {
+        if (from == to) {
+            return;
+        }
+        Batch copy = new Batch(changes.types(), to - from);
+        copy.addTimedRows(changes, from, to - from);
+        System.arraycopy(changes.ops(), from, copy.ops(), 0, to - from);
+        System.arraycopy(changes.steps(), from, copy.steps(), 0, to - from);
+        listener.changes(copy);
+    }
+
+    /** Changes the limits that the constructor was given, from the next round on. */
+    public void adjust(boolean skipErrors, long maxStateBytes) {
+        timeline.adjust(skipErrors, maxStateBytes);
+        subqueries.adjust(skipErrors, maxStateBytes);
     }
 
     /** The earliest time at which the clock alone would change the result, or {@code Long.MAX_VALUE}. */
@@ -245,7 +304,7 @@ public final class Dataflow {
     }
 
     /** The clock; or, after a LIMIT or a failure, the time at which that cut the result short. */
-    long reportedUpTo() {
+    public long reportedUpTo() {
         if (remaining > 0 && timeline.failure() == null) {
             return timeline.clock();
         }

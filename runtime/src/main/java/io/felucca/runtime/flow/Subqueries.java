@@ -79,6 +79,12 @@ final class Subqueries {
         return new Event.Released(whole.stream(), rows, release == null ? whole.watermark() : times[position - 1]);
     }
 
+    void adjust(boolean skipErrors, long maxStateBytes) {
+        for (NestedFlow nested : flows) {
+            nested.flow().adjust(skipErrors, maxStateBytes);
+        }
+    }
+
     void accept(Event event, long order) {
         for (NestedFlow flow : flows) {
             flow.accept(event, order);

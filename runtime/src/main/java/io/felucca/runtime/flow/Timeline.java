@@ -16,11 +16,12 @@ import org.jspecify.annotations.Nullable;
 final class Timeline implements Round {
 
     private final Merge merge;
-    private final boolean skipErrors;
-    private final long maxStateBytes;
+
     private final Dataflow.Listener listener;
     private final TreeMap<Long, Boundary> reports = new TreeMap<>();
 
+    private boolean skipErrors;
+    private long maxStateBytes;
     private Phase phase = Phase.START;
     private long clock = Batch.NO_TIME;
 
@@ -41,6 +42,11 @@ final class Timeline implements Round {
         this.skipErrors = skipErrors;
         this.maxStateBytes = maxStateBytes;
         this.listener = listener;
+    }
+
+    void adjust(boolean skip, long maxBytes) {
+        skipErrors = skip;
+        maxStateBytes = maxBytes;
     }
 
     /** Starts a round that will take at most {@code mostRows} rows. */

@@ -1,0 +1,203 @@
+package io.felucca.engine.named;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Field;
+import io.felucca.api.SqlState;
+import io.felucca.engine.definition.Registry;
+import io.felucca.engine.definition.StoredText;
+import io.felucca.engine.query.ContinuousCursor;
+import io.felucca.engine.query.QueryRequest;
+import io.felucca.engine.query.Warnings;
+import io.felucca.engine.setting.Setting;
+import io.felucca.engine.setting.Settings;
+import io.felucca.engine.stream.LiveStream;
+import io.felucca.engine.stream.Stream;
+import io.felucca.engine.stream.StreamDefinition;
+import io.felucca.runtime.flow.Stamp;
+import io.felucca.session.Cancellation;
+import io.felucca.session.Cursor;
+import io.felucca.session.Relation;
+import io.felucca.sql.catalog.View;
+import io.felucca.sql.continuous.ContinuousPlan;
+import io.felucca.sql.parse.Fragment;
+import io.felucca.sql.parse.Name;
+import io.felucca.sql.parse.Option;
+import io.felucca.sql.parse.Statement;
+import io.felucca.storage.definition.ObjectName;
+import io.felucca.value.Footprint;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The streams that CREATE STREAM ... AS makes. One that reads a finite source has no query of its own: like a view, it
+ * is expanded in each query, which so reads that source from its start. Safe for many threads.
+ */
+final class DerivedStreams implements Registry.Keeper {
+    /** The key that marks a stream's stored text as one of these. */
+    static final String MARK = "derived";
+
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+
+    private final Surroundings database;
+    private final Lineage lineage;
+    private final Map<String, View> expanded = new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    DerivedStreams(Surroundings database, Lineage lineage) {
+        this.database = database;
+        this.lineage = lineage;
+    }
+
+    /** The query of a stream that is expanded. */
+    @Nullable
+    View view(String name) {
+        return expanded.get(name);
+    }
+
+    /** Runs the query of a stream that is expanded to its end, and returns its rows with their times. */
+    List<Batch> readWhole(Relation stream, Settings settings, Cancellation cancellation, Warnings warnings) {
+        Fragment query = Objects.requireNonNull(expanded.get(stream.name())).query();
+        ContinuousPlan plan = NamedSelect.of(database, query).plan(settings);
+        if (plan.streams().stream().map(database::stream).anyMatch(LiveStream.class::isInstance)) {
+            throw new FeluccaException(
+                    SqlState.UNSUPPORTED,
+                    "stream " + stream.name()
+                            + " has no history, since it starts anew for each query and also reads a live stream");
+        }
+        Cancellation whileOpen = new Cancellation(0);
+        QueryRequest request = database.request(query.text(), plan, settings, cancellation, whileOpen);
+        Cursor cursor = ContinuousCursor.open(database.queries(), request, closed -> whileOpen.cancel());
+        try {
+            return stamped(
+                    readToEnd(cursor, settings.get(Setting.MAX_STATE), cancellation),
+                    Objects.requireNonNull(plan.stamp()));
+        } finally {
+            warnings.addAll(cursor.takeWarnings());
+            cursor.close();
+        }
+    }
+
+    private static Batch readToEnd(Cursor cursor, long maxBytes, Cancellation cancellation) {
+        Batch all = new Batch(Field.types(cursor.fields()), 0);
+        long bytes = 0;
+        while (!cursor.hasEnded()) {
+            cancellation.check();
+            Batch changes = cursor.poll(POLL_NANOS);
+            if (changes != null) {
+                all.addTimedRows(changes, 0, changes.size());
+                bytes += Footprint.of(changes);
+            }
+            if (bytes > maxBytes) {
+                throw new FeluccaException(
+                        SqlState.OVER_LIMIT, "the stream's history needs more than max_state (" + maxBytes + " bytes)");
+            }
+        }
+        return all;
+    }
+
+    /** A row from before there was a clock takes the time of the next. With no next, it was never released. */
+    private static List<Batch> stamped(Batch rows, Stamp stamp) {
+        long[] times = rows.times();
+        long next = Batch.NO_TIME;
+        for (int row = rows.size() - 1; row >= 0; row--) {
+            next = times[row] == Batch.NO_TIME ? next : stamp.rowTime(times[row]);
+            times[row] = next;
+        }
+        return next == Batch.NO_TIME ? List.of() : List.of(rows);
+    }
+
+    void create(String sql, Statement.CreateView create, Settings session, Cancellation cancellation) {
+        Settings settings = session;
+        for (Option option : create.options()) {
+            boolean ofStream = option.key().equals(Setting.RETENTION.name())
+                    || option.key().equals(Setting.IDLE_TIMEOUT.name());
+            if (!ofStream
+                    && Setting.STREAM_OPTIONS.stream()
+                            .anyMatch(setting -> setting.name().equals(option.key()))) {
+                throw option.position()
+                        .error(
+                                SqlState.BAD_OPTION,
+                                option.key()
+                                        + " means nothing for a derived stream, whose times and watermark come from its query");
+            }
+            settings = settings.set(option);
+        }
+        NamedQuery query = query(create, sql, NamedSelect.unattended(settings));
+        List<ObjectName> uses = start(query, create, cancellation);
+        query.store(new StoredText().put("sql", sql).put(MARK, "true").putSettings(query.settings()), uses);
+    }
+
+    @Override
+    public void restore(String name, StoredText text) {
+        Statement.CreateView create = text.statement("sql", Statement.CreateView.class, database.catalog());
+        NamedQuery query = query(create, text.get("sql"), text.settings());
+        try {
+            start(query, create, new Cancellation(0));
+            query.restorePause(text);
+        } catch (FeluccaException e) {
+            LiveStream failed = stream(query, Views.relation(create, List.of()));
+            new DerivedStream(database, failed, Stamp.AT_CHANGE).end(e);
+            database.addStream(failed);
+            query.failToStart(e);
+            lineage.put(query);
+        }
+    }
+
+    /** Ends the stream's query. The stream itself goes as any other does. */
+    @Override
+    public void remove(String name, Cancellation cancellation) {
+        expanded.remove(name);
+        lineage.drop(new ObjectName(Relation.Kind.STREAM.word(), name), cancellation);
+    }
+
+    private NamedQuery query(Statement.CreateView create, String sql, Settings settings) {
+        return new NamedQuery(
+                database, new ObjectName(create.kind().word(), create.name().name()), sql, settings);
+    }
+
+    private LiveStream stream(NamedQuery query, Relation relation) {
+        Settings options = query.settings().with(Setting.HEARTBEAT, "off");
+        return new LiveStream(
+                new StreamDefinition(query.sql(), relation, Map.of(), 0, options, Map.of(), true), database.sequence());
+    }
+
+    /** Returns what the stream uses. */
+    private List<ObjectName> start(NamedQuery query, Statement.CreateView create, Cancellation cancellation) {
+        NamedSelect select = NamedSelect.of(database, create.query());
+        LiveStream stream = stream(query, Views.relation(create, select.columns(create)));
+        ContinuousPlan plan = select.plan(query.settings());
+        if (!plan.insertOnly()) {
+            throw select.position()
+                    .error(
+                            SqlState.BAD_SQL,
+                            "a stream only gains rows, and this query's rows can leave or change. Write SELECT ISTREAM(...) for"
+                                    + " the rows that enter, give its window a SLIDE, or keep the changes with CREATE VIEW.");
+        }
+        if (select.readsSource(plan)) {
+            expanded.put(
+                    create.name().name(),
+                    new View(
+                            create.query(),
+                            create.columns().stream().map(Name::name).toList()));
+        } else {
+
+            Target target = new DerivedStream(database, stream, Objects.requireNonNull(plan.stamp()));
+            query.start(
+                    query.sql(),
+                    query.settings(),
+                    new NamedQuery.Work(plan, target, Delivery.Opening.WRITE, select.reads(), query.name()),
+                    cancellation);
+            lineage.put(query);
+            if (plan.streams().stream().map(database::stream).anyMatch(Stream::followsWallClock)) {
+                stream.followWallClockThrough(query.runs().get(0)::followWallClock);
+            }
+            stream.start();
+        }
+        database.addStream(stream);
+        return select.uses();
+    }
+}

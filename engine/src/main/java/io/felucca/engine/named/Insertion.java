@@ -1,0 +1,189 @@
+package io.felucca.engine.named;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Field;
+import io.felucca.api.SqlState;
+import io.felucca.engine.setting.Setting;
+import io.felucca.engine.setting.Settings;
+import io.felucca.engine.stream.LiveStream;
+import io.felucca.engine.table.ChangeWriter;
+import io.felucca.session.Relation;
+import io.felucca.sql.analyze.Analyzer;
+import io.felucca.sql.continuous.ContinuousPlan;
+import io.felucca.sql.continuous.UniqueColumns;
+import io.felucca.sql.parse.Statement;
+import io.felucca.storage.definition.ObjectName;
+import io.felucca.value.Texts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The {@code INSERT ... SELECT} of a named query: checks that its target can take its changes, and opens that target. */
+final class Insertion {
+    private final Surroundings database;
+    private final Statement.InsertSelect insert;
+    private final Settings settings;
+    private final Relation relation;
+    private final NamedSelect select;
+    private final ContinuousPlan plan;
+    private final List<Integer> columns;
+
+    Insertion(Surroundings database, Statement.InsertSelect insert, Settings settings) {
+        this.database = database;
+        this.insert = insert;
+        this.settings = settings;
+        this.relation = new Analyzer(database.catalog()).resolve(insert.target());
+        this.select = NamedSelect.of(database, insert.source());
+        // A table is updated in place, whatever the changelog.
+        this.plan = select.plan(
+                relation.kind() == Relation.Kind.TABLE ? settings.with(Setting.RETRACT, "upsert") : settings);
+        this.columns = insert.columns().isEmpty() || relation.kind() == Relation.Kind.SINK
+                ? IntStream.range(0, relation.fields().size()).boxed().toList()
+                : Analyzer.columns(relation, insert.columns());
+    }
+
+    NamedSelect select() {
+        return select;
+    }
+
+    ContinuousPlan plan() {
+        return plan;
+    }
+
+    ObjectName writes() {
+        return ObjectName.of(relation);
+    }
+
+    List<ObjectName> uses() {
+        List<ObjectName> uses = new ArrayList<>(select.uses());
+        uses.add(writes());
+        return uses;
+    }
+
+    /** Whether a new run would not know what it has to withdraw. */
+    boolean retractsFromSink() {
+        return relation.kind() == Relation.Kind.SINK && !plan.insertOnly();
+    }
+
+    Target open(String query, Sinks sinks) {
+        return switch (relation.kind()) {
+            case TABLE -> table(query);
+            case STREAM -> stream();
+            case SINK -> sink(Objects.requireNonNull(sinks.get(relation.name())));
+            default -> throw insert.target().position().error(SqlState.UNSUPPORTED, relation.readOnly());
+        };
+    }
+
+    private Target table(String query) {
+        checkColumns(column -> database.tables().hasDefault(relation, column));
+        List<Integer> key = relation.primaryKey().stream().map(columns::indexOf).toList();
+        if (!plan.insertOnly()) {
+            requireKeyedAlike(key);
+        }
+        ChangeWriter writer = database.tables().writer(relation, columns, query, !plan.insertOnly());
+        return new TableTarget(database, settings, writer, pending(listedFields(), key));
+    }
+
+    private void requireKeyedAlike(List<Integer> tableKey) {
+        List<Integer> key = UniqueColumns.keyOf(select.analyzed(), plan).orElse(null);
+        if (key != null
+                && !tableKey.isEmpty()
+                && !tableKey.contains(-1)
+                && UniqueColumns.matches(select.analyzed(), key, tableKey)) {
+            return;
+        }
+        String fix = key == null
+                ? "the query has no key by which to find them in table " + relation.name()
+                        + ". Select all its GROUP BY or KEY columns"
+                : key.isEmpty()
+                        ? "table " + relation.name()
+                                + " needs a primary key to find its one row by. Select a constant for that key"
+                        : "table " + relation.name() + " is not keyed as the query is. Give it PRIMARY KEY ("
+                                + key.stream()
+                                        .map(column ->
+                                                listedFields().get(column).name())
+                                        .collect(Collectors.joining(", "))
+                                + ")";
+        throw retracts(fix + ", or write to a sink");
+    }
+
+    private Target stream() {
+        if (!(database.stream(relation) instanceof LiveStream stream)
+                || stream.definition().derived()) {
+            throw insert.target()
+                    .position()
+                    .error(
+                            SqlState.BAD_SQL,
+                            database.stream(relation).definition().takesNo("INSERT"));
+        }
+        checkColumns(stream.definition().defaults()::containsKey);
+        if (!plan.insertOnly()) {
+            throw retracts(
+                    "stream " + relation.name() + " can only take new ones. Write to a table with a primary key");
+        }
+        stream.requireOpen();
+        return new StreamTarget(database, settings, stream, columns);
+    }
+
+    private Target sink(NamedSink sink) {
+        if (!insert.columns().isEmpty()) {
+            throw insert.columns()
+                    .get(0)
+                    .position()
+                    .error(SqlState.BAD_SQL, "a sink takes all its columns, in order. Leave out this list.");
+        } else if (!columns.isEmpty()) {
+            checkColumns(column -> false);
+        }
+        if (!plan.insertOnly() && !sink.define().carriesOps()) {
+            throw retracts("sink " + relation.name() + " does not carry _op. Write to one that does");
+        }
+        List<Field> fields = sink.open(plan.fields());
+        List<Integer> identity = plan.keyed()
+                ? plan.keyColumns()
+                : IntStream.range(0, fields.size()).boxed().toList();
+        return new SinkTarget(sink, pending(fields, plan.keyColumns()), plan.insertOnly() ? null : identity);
+    }
+
+    /** Finds now what would otherwise make a dead letter of every row. */
+    private void checkColumns(IntPredicate hasDefault) {
+        if (plan.fields().size() != columns.size()) {
+            throw select.position()
+                    .error(
+                            SqlState.BAD_SQL,
+                            "the query gives " + Texts.count(plan.fields().size(), "value") + " for "
+                                    + Texts.count(columns.size(), "column") + " of " + relation.name() + ": "
+                                    + listedFields().stream().map(Field::name).collect(Collectors.joining(", ")));
+        }
+        for (int column = 0; column < relation.fields().size(); column++) {
+            Field field = relation.fields().get(column);
+            if (!columns.contains(column) && !field.nullable() && !hasDefault.test(column)) {
+                throw insert.target()
+                        .position()
+                        .error(
+                                SqlState.BAD_SQL,
+                                "column " + field.name() + " of " + relation.name()
+                                        + " cannot be NULL, and the query gives it no value");
+            }
+        }
+    }
+
+    private List<Field> listedFields() {
+        return columns.stream().map(relation.fields()::get).toList();
+    }
+
+    private PendingChanges pending(List<Field> fields, List<Integer> key) {
+        return new PendingChanges(
+                fields, plan.insertOnly() ? List.of() : key, database.catalog().types(), settings);
+    }
+
+    private FeluccaException retracts(String fix) {
+        return select.position()
+                .error(
+                        SqlState.BAD_SQL,
+                        "this query's rows can leave or change, and " + fix
+                                + ", or keep only the rows that enter with SELECT ISTREAM(...).");
+    }
+}

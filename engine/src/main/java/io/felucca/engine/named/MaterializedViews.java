@@ -1,0 +1,106 @@
+package io.felucca.engine.named;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.engine.definition.Registry;
+import io.felucca.engine.definition.StoredText;
+import io.felucca.engine.setting.Setting;
+import io.felucca.engine.setting.Settings;
+import io.felucca.planner.function.ClockFunctions;
+import io.felucca.planner.rel.Form;
+import io.felucca.session.Cancellation;
+import io.felucca.session.Relation;
+import io.felucca.sql.analyze.AnalyzedQuery;
+import io.felucca.sql.continuous.ContinuousPlan;
+import io.felucca.sql.parse.Statement;
+import io.felucca.storage.definition.ObjectName;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
+
+/** The materialized views. Safe for many threads. */
+final class MaterializedViews implements Registry.Keeper {
+    private final Surroundings database;
+    private final Lineage lineage;
+    private final Map<String, MaterializedView> views = new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    MaterializedViews(Surroundings database, Lineage lineage) {
+        this.database = database;
+        this.lineage = lineage;
+    }
+
+    @Nullable
+    MaterializedView get(String name) {
+        return views.get(name);
+    }
+
+    List<Relation> relations() {
+        return views.values().stream().map(MaterializedView::relation).toList();
+    }
+
+    void create(String sql, Statement.CreateView create, Settings session, Cancellation cancellation) {
+        NamedQuery query = query(create, sql, NamedSelect.unattended(session.forQuery(create.options())));
+        List<ObjectName> uses = start(query, create, cancellation);
+        query.store(new StoredText().put("sql", sql).putSettings(query.settings()), uses);
+    }
+
+    @Override
+    public void restore(String name, StoredText text) {
+        Statement.CreateView create = text.statement("sql", Statement.CreateView.class, database.catalog());
+        NamedQuery query = query(create, text.get("sql"), text.settings());
+        try {
+            start(query, create, new Cancellation(0));
+            query.restorePause(text);
+        } catch (FeluccaException e) {
+            MaterializedView failed = new MaterializedView(database, Views.relation(create, List.of()));
+            failed.end(e);
+            views.put(name, failed);
+            query.failToStart(e);
+            lineage.put(query);
+        }
+    }
+
+    @Override
+    public void remove(String name, Cancellation cancellation) {
+        Relation relation = Objects.requireNonNull(views.remove(name)).relation();
+        try {
+            lineage.drop(ObjectName.of(relation), cancellation);
+        } finally {
+            database.failReaders(relation::equals);
+        }
+    }
+
+    private NamedQuery query(Statement.CreateView create, String sql, Settings settings) {
+        return new NamedQuery(
+                database, new ObjectName(create.kind().word(), create.name().name()), sql, settings);
+    }
+
+    /** Returns what the view uses. */
+    private List<ObjectName> start(NamedQuery query, Statement.CreateView create, Cancellation cancellation) {
+        NamedSelect select = NamedSelect.of(database, create.query());
+        MaterializedView view = new MaterializedView(database, Views.relation(create, select.columns(create)));
+        ContinuousPlan plan = ofAnswer(select).plan(query.settings().with(Setting.RETRACT, "retract"));
+
+        query.start(
+                query.sql(),
+                query.settings(),
+                new NamedQuery.Work(plan, view, Delivery.Opening.WRITE, select.reads(), query.name()),
+                cancellation);
+        lineage.put(query);
+        views.put(view.relation().name(), view);
+        return select.uses();
+    }
+
+    /** A periodic query's answer is its last report. Reports that show their bounds are told apart, and all kept. */
+    private static NamedSelect ofAnswer(NamedSelect select) {
+        AnalyzedQuery query = select.analyzed();
+        Set<String> calls = query.landmarks().calls().keySet();
+        boolean showsBounds = calls.contains(ClockFunctions.WINDOW_START.getName())
+                || calls.contains(ClockFunctions.WINDOW_END.getName());
+        return query.form() == Form.PLAIN && !showsBounds
+                ? new NamedSelect(select.database(), query.asChanges(), select.position())
+                : select;
+    }
+}

@@ -1,0 +1,287 @@
+package io.felucca.engine.named;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.engine.definition.Registry;
+import io.felucca.engine.definition.StoredText;
+import io.felucca.engine.query.QueryStatus;
+import io.felucca.engine.query.Warnings;
+import io.felucca.engine.setting.Setting;
+import io.felucca.engine.setting.Settings;
+import io.felucca.engine.stream.StreamDefinition;
+import io.felucca.session.Cancellation;
+import io.felucca.session.Relation;
+import io.felucca.sql.catalog.Suggestions;
+import io.felucca.sql.catalog.View;
+import io.felucca.sql.parse.Name;
+import io.felucca.sql.parse.Option;
+import io.felucca.sql.parse.Statement;
+import io.felucca.storage.MaterializedRows;
+import io.felucca.storage.Mirror;
+import io.felucca.storage.definition.ObjectName;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A database's views, derived streams, materialized views, sinks and named queries, as the rest of the engine uses
+ * them. Safe for many threads. For a statement that defines or alters one, the caller holds the database's DDL lock.
+ */
+public final class NamedObjects {
+    /** How long a database that is closing lets its queries write what they have been given. */
+    private static final int CLOSING_SECONDS = 30;
+
+    private final Surroundings database;
+    private final Lineage lineage = new Lineage();
+    private final Views views;
+    private final MaterializedViews materialized;
+    private final DerivedStreams derived;
+    private final Sinks sinks;
+    private final InsertQueries inserts;
+
+    public NamedObjects(Surroundings database) {
+        this.database = database;
+        this.views = new Views(database);
+        this.materialized = new MaterializedViews(database, lineage);
+        this.derived = new DerivedStreams(database, lineage);
+        this.sinks = new Sinks(database);
+        this.inserts = new InsertQueries(database, lineage, sinks);
+    }
+
+    /** Registers every kind. {@code streams} keeps the streams that are not derived, and removes all. */
+    public void registerWith(Registry registry, Registry.Keeper streams) {
+        registry.register(Relation.Kind.VIEW.word(), views);
+        registry.register(Relation.Kind.MATERIALIZED_VIEW.word(), materialized);
+        registry.register(Relation.Kind.SINK.word(), sinks);
+        registry.register(InsertQueries.KIND, inserts);
+        registry.register(Relation.Kind.STREAM.word(), new Registry.Keeper() {
+            @Override
+            public void restore(String name, StoredText text) {
+                (text.has(DerivedStreams.MARK) ? derived : streams).restore(name, text);
+            }
+
+            @Override
+            public void remove(String name, Cancellation cancellation) {
+                try {
+                    derived.remove(name, cancellation);
+                } finally {
+                    streams.remove(name, cancellation);
+                }
+            }
+        });
+    }
+
+    /** The view, materialized view or sink with this name. */
+    public @Nullable Relation find(String name) {
+        Views.Entry view = views.get(name);
+        MaterializedView kept = materialized.get(name);
+        NamedSink sink = sinks.get(name);
+        return view != null ? view.relation() : kept != null ? kept.relation() : sink != null ? sink.relation() : null;
+    }
+
+    /** The views, the materialized views and the sinks. */
+    public List<Relation> relations() {
+        List<Relation> relations = new ArrayList<>();
+        views.all().forEach(view -> relations.add(view.relation()));
+        relations.addAll(materialized.relations());
+        sinks.all().forEach(sink -> relations.add(sink.relation()));
+        return relations;
+    }
+
+    /** The query that a relation is expanded into, if it is. */
+    public @Nullable View view(Relation relation) {
+        Views.Entry view = relation.kind() == Relation.Kind.VIEW ? views.get(relation.name()) : null;
+        return view != null
+                ? view.view()
+                : relation.kind() == Relation.Kind.STREAM ? derived.view(relation.name()) : null;
+    }
+
+    /** The history of a derived stream that is expanded, with its times. */
+    public List<Batch> wholeOf(Relation stream, Settings settings, Cancellation cancellation, Warnings warnings) {
+        return derived.readWhole(stream, settings, cancellation, warnings);
+    }
+
+    /** The rows of the materialized view that a plan named, which may since have been dropped. */
+    public MaterializedRows rowsOf(Relation relation) {
+        MaterializedView view = materialized.get(relation.name());
+        if (view == null || !view.relation().equals(relation)) {
+            throw new FeluccaException(SqlState.NOT_FOUND, ObjectName.of(relation) + " was dropped");
+        }
+        return view.rows();
+    }
+
+    public boolean isKeptCurrent(Mirror mirror) {
+        MaterializedView view = materialized.get(mirror.relation().name());
+        return view != null && view.rows().isMirroredBy(mirror);
+    }
+
+    /** In the order they were made. */
+    public List<NamedQuery> queries() {
+        return lineage.all();
+    }
+
+    /** A row for each view of either kind: its name, its kind and its statement. */
+    public List<List<?>> listViews() {
+        List<List<?>> rows = new ArrayList<>();
+        views.all()
+                .forEach(view -> rows.add(
+                        List.of(view.relation().name(), view.relation().kind().word(), view.sql())));
+        lineage.all().stream()
+                .filter(query -> query.name().kind().equals(Relation.Kind.MATERIALIZED_VIEW.word()))
+                .forEach(query ->
+                        rows.add(List.of(query.name().name(), query.name().kind(), query.sql())));
+        return rows;
+    }
+
+    /** A row for each sink: its name, its connector and the queries that write to it. Its options may hold a secret. */
+    public List<List<?>> listSinks() {
+        return sinks.all().stream()
+                .<List<?>>map(sink -> Arrays.asList(
+                        sink.relation().name(),
+                        sink.options().get(StreamDefinition.CONNECTOR),
+                        database.registry().usersOf(ObjectName.of(sink.relation())).stream()
+                                .map(ObjectName::name)
+                                .collect(Collectors.joining(", "))))
+                .toList();
+    }
+
+    /** Makes a view or a derived stream, whose name the caller has found free or replaceable. */
+    public void create(String sql, Statement.CreateView create, Settings session, Cancellation cancellation) {
+        switch (create.kind()) {
+            case VIEW -> views.create(sql, create);
+            case STREAM -> derived.create(sql, create, session, cancellation);
+            default -> materialized.create(sql, create, session, cancellation);
+        }
+    }
+
+    /** Makes a sink, whose name the caller has found free. */
+    public void create(String sql, Statement.CreateSink create, Settings session) {
+        sinks.create(sql, create, session);
+    }
+
+    public void create(String sql, Statement.CreateQuery create, Settings session, Cancellation cancellation) {
+        inserts.create(sql, create, session, cancellation);
+    }
+
+    public void alter(String sql, Statement.AlterQuery alter, Settings session, Cancellation cancellation) {
+        NamedQuery query = query(alter.name());
+        if (alter instanceof Statement.ReplaceQuery replace) {
+            inserts.replace(query, sql, replace, session, cancellation);
+        } else if (alter instanceof Statement.AdjustQuery adjust) {
+            adjust(query, adjust.options(), session, cancellation);
+        } else if (query.hasEnded()) {
+            revive(query, (Statement.PauseQuery) alter, cancellation);
+        } else if (((Statement.PauseQuery) alter).pause()) {
+            lineage.settle(List.of(query), cancellation);
+            query.setPaused(true, null);
+            query.settle(cancellation);
+        } else {
+            query.setPaused(false, null);
+        }
+    }
+
+    /** Returns false if there is no such query. */
+    public boolean dropQuery(Name name, Cancellation cancellation) {
+        return name.schema().equalsIgnoreCase(Relation.PUBLIC)
+                && database.registry().drop(new ObjectName(InsertQueries.KIND, name.name()), false, cancellation);
+    }
+
+    /** The settings apply to the rows that are released from now on, and to any that it has set aside. */
+    private void adjust(NamedQuery query, List<Option> options, Settings session, Cancellation cancellation) {
+        Settings adjusted = query.settings()
+                .changedBy(session, options)
+                .with(Setting.ALLOWED_PATHS, query.settings().text(Setting.ALLOWED_PATHS));
+        for (Option option : options) {
+            Setting<?> setting = Setting.named(option.key(), Setting.names());
+            if (!Setting.LIVE.contains(setting)
+                    && !adjusted.get(setting).equals(query.settings().get(setting))) {
+                throw option.position()
+                        .error(
+                                SqlState.UNSUPPORTED,
+                                option.key()
+                                        + " cannot change while a query keeps its state. Replace the query, with ALTER QUERY "
+                                        + query.name().name() + " WITH (...) AS. SET can change "
+                                        + Setting.LIVE.stream()
+                                                .map(Setting::name)
+                                                .collect(Collectors.joining(", ")) + ".");
+            }
+        }
+        lineage.settle(List.of(query), cancellation);
+        database.registry().amend(query.name(), text -> text.putSettings(adjusted));
+        query.adjust(adjusted);
+    }
+
+    private void revive(NamedQuery query, Statement.PauseQuery alter, Cancellation cancellation) {
+        QueryStatus status = query.status();
+        if (alter.pause() || status.error() == null || !query.name().kind().equals(InsertQueries.KIND)) {
+            throw alter.name()
+                    .position()
+                    .error(
+                            SqlState.WRONG_STATE,
+                            query.name() + " has " + status.state() + ", and cannot be "
+                                    + (alter.pause() ? "paused" : "resumed"));
+        }
+        inserts.restart(query, false, cancellation);
+        query.setPaused(false, null);
+    }
+
+    private NamedQuery query(Name name) {
+        List<String> kinds =
+                List.of(InsertQueries.KIND, Relation.Kind.MATERIALIZED_VIEW.word(), Relation.Kind.STREAM.word());
+        return kinds.stream()
+                .filter(kind -> name.schema().equalsIgnoreCase(Relation.PUBLIC))
+                .map(kind -> lineage.get(new ObjectName(kind, name.name())))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElseThrow(() -> name.position()
+                        .error(
+                                SqlState.NOT_FOUND,
+                                "there is no query " + name + "."
+                                        + Suggestions.didYouMean(
+                                                name.name(),
+                                                lineage.all().stream()
+                                                        .map(query ->
+                                                                query.name().name())
+                                                        .toList())));
+    }
+
+    /** Waits until every named query that is not paused has written all that it can take now. */
+    public void catchUp(Cancellation cancellation) {
+        lineage.catchUp(lineage.all(), cancellation);
+    }
+
+    /** Waits until those of some relations that are derived streams or materialized views are up to date. */
+    public void catchUp(List<Relation> relations, Cancellation cancellation) {
+        lineage.catchUpDerived(relations, cancellation);
+    }
+
+    /** Waits for the rows that named queries have on their way into a stream. */
+    public void awaitWriters(Relation stream, Cancellation cancellation) {
+        lineage.catchUp(lineage.writersOf(List.of(ObjectName.of(stream))), cancellation);
+    }
+
+    /** Lets the queries write what they have been given, as far as they can at once. */
+    public void settle() {
+        try {
+            lineage.settle(lineage.all(), new Cancellation(CLOSING_SECONDS));
+        } catch (FeluccaException e) {
+            System.getLogger(NamedObjects.class.getName())
+                    .log(System.Logger.Level.WARNING, "a database closed before its named queries had caught up", e);
+        }
+    }
+
+    /** Ends the queries, as they are. They start again when the database next opens. */
+    public void stop() {
+        lineage.all().forEach(NamedQuery::close);
+    }
+
+    /** Ends the queries and closes the sinks. */
+    public void close() {
+        stop();
+        sinks.all().forEach(NamedSink::close);
+    }
+}

@@ -1,0 +1,89 @@
+package io.felucca.engine.named;
+
+import io.felucca.api.Field;
+import io.felucca.api.SqlState;
+import io.felucca.engine.setting.Setting;
+import io.felucca.engine.setting.Settings;
+import io.felucca.engine.stream.ConnectorStream;
+import io.felucca.sql.analyze.AnalyzedQuery;
+import io.felucca.sql.analyze.Analyzer;
+import io.felucca.sql.continuous.ContinuousPlan;
+import io.felucca.sql.continuous.ContinuousPlanner;
+import io.felucca.sql.parse.Fragment;
+import io.felucca.sql.parse.Name;
+import io.felucca.sql.parse.Position;
+import io.felucca.sql.parse.Statement;
+import io.felucca.storage.definition.ObjectName;
+import io.felucca.value.Texts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The SELECT of something named, analysed against the catalog as it is now. */
+record NamedSelect(Surroundings database, AnalyzedQuery analyzed, Position position) {
+    static NamedSelect of(Surroundings database, Fragment query) {
+        return new NamedSelect(database, new Analyzer(database.catalog()).analyze(query), query.position());
+    }
+
+    /** The settings of a query that nobody watches: one bad row does not end it, unless that was asked for. */
+    static Settings unattended(Settings given) {
+        return given.isGiven(Setting.SKIP_ERRORS) ? given : given.with(Setting.SKIP_ERRORS, "skip");
+    }
+
+    /** The relations that it names, and those behind its views. */
+    List<ObjectName> reads() {
+        return analyzed.relations().stream().map(ObjectName::of).distinct().toList();
+    }
+
+    /** All that must exist for as long as it does. */
+    List<ObjectName> uses() {
+        List<ObjectName> others = new ArrayList<>();
+        analyzed.landmarks().calls().keySet().forEach(call -> others.add(new ObjectName("function", call)));
+        analyzed.fields()
+                .forEach(field -> others.add(new ObjectName("type", field.type().name())));
+        List<ObjectName> uses = new ArrayList<>(reads());
+        others.stream().filter(database.registry()::has).forEach(uses::add);
+        return uses;
+    }
+
+    /** Whether a plan reads a finite source, which each run of it reads from the start. */
+    boolean readsSource(ContinuousPlan plan) {
+        return plan.streams().stream().map(database::stream).anyMatch(ConnectorStream.class::isInstance);
+    }
+
+    /** Plans it as a continuous query, even if it reads tables alone. */
+    ContinuousPlan plan(Settings settings) {
+        return ContinuousPlanner.plan(
+                analyzed.continuous() ? analyzed : analyzed.asChanges(), settings.get(Setting.RETRACT));
+    }
+
+    /** The columns of a relation made of it: its own, under the listed names if there are any. */
+    List<Field> columns(Statement.CreateView create) {
+        List<Field> fields = analyzed.fields();
+        List<Name> listed = create.columns();
+        if (!listed.isEmpty() && listed.size() != fields.size()) {
+            throw listed.get(0)
+                    .position()
+                    .error(
+                            SqlState.BAD_SQL,
+                            create.kind().word() + " " + create.name() + " lists " + Texts.count(listed.size(), "name")
+                                    + ", and its query has " + Texts.count(fields.size(), "column"));
+        }
+        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        List<Field> columns = new ArrayList<>();
+        for (int i = 0; i < fields.size(); i++) {
+            String name =
+                    listed.isEmpty() ? fields.get(i).name() : listed.get(i).name();
+            if (!names.add(name)) {
+                throw (listed.isEmpty() ? position : listed.get(i).position())
+                        .error(
+                                SqlState.ALREADY_EXISTS,
+                                create.kind().word() + " " + create.name() + " would have two columns called " + name
+                                        + ". Give one another name with AS.");
+            }
+            columns.add(new Field(name, fields.get(i).type(), fields.get(i).nullable()));
+        }
+        return List.copyOf(columns);
+    }
+}

@@ -1,0 +1,156 @@
+package io.felucca.engine.named;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Field;
+import io.felucca.api.SqlState;
+import io.felucca.api.Type;
+import io.felucca.engine.definition.StoredText;
+import io.felucca.engine.setting.Settings;
+import io.felucca.engine.stream.StreamDefinition;
+import io.felucca.session.Relation;
+import io.felucca.spi.Connector;
+import io.felucca.spi.Sink;
+import io.felucca.sql.catalog.Suggestions;
+import io.felucca.sql.parse.Option;
+import io.felucca.sql.parse.Statement;
+import io.felucca.sql.types.Types;
+import io.felucca.storage.definition.ObjectName;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A sink in the catalog. The queries that write to it share one writer, which the first of them opens. */
+final class NamedSink {
+    private static final String COLUMN = "column.";
+
+    private final Surroundings database;
+    private final Statement.CreateSink create;
+    private final Settings settings;
+
+    /** The columns' names as it first wrote them; empty if it has never been opened. */
+    private List<String> writtenNames;
+
+    private volatile List<Field> fields;
+    private Sink.@Nullable Writer writer;
+
+    NamedSink(Surroundings database, Statement.CreateSink create, Settings settings, StoredText stored) {
+        this.database = database;
+        this.create = create;
+        this.settings = settings;
+        this.fields = create.columns();
+        Map<String, String> names = stored.getAll(COLUMN);
+        this.writtenNames = IntStream.range(0, names.size())
+                .mapToObj(i -> stored.get(COLUMN + i))
+                .toList();
+    }
+
+    /** Its columns are those that it declared, or else those of its first query. */
+    Relation relation() {
+        return new Relation(Relation.PUBLIC, create.name().name(), Relation.Kind.SINK, fields, List.of(), List.of());
+    }
+
+    Map<String, String> options() {
+        return create.options().stream().collect(Collectors.toMap(Option::key, Option::value));
+    }
+
+    /** Asks the connector, which is looked up each time so that a database opens even when a plug-in has gone. */
+    Sink define() {
+        Map<String, String> options = new HashMap<>(options());
+        String name = options.remove(StreamDefinition.CONNECTOR);
+        if (name == null) {
+            throw create.name()
+                    .position()
+                    .error(
+                            SqlState.BAD_OPTION,
+                            "a sink needs a connector, as in WITH (connector = 'file', path = 'out.csv')");
+        }
+        Connector connector = database.connector(name);
+        Sink sink = connector.defineSink(options, settings);
+        for (Option option : create.options()) {
+            if (options.containsKey(option.key()) && !connector.sinkOptions().contains(option.key())) {
+                throw option.position()
+                        .error(
+                                SqlState.NOT_FOUND,
+                                "a " + connector.name() + " sink has no option " + option.key() + "."
+                                        + Suggestions.didYouMean(option.key(), connector.sinkOptions())
+                                        + " Its options are " + String.join(", ", connector.sinkOptions()) + ".");
+            }
+        }
+        return sink;
+    }
+
+    /** Readies the sink for a query with these columns, and returns those that the query's rows are to be put in. */
+    synchronized List<Field> open(List<Field> selected) {
+        List<Field> columns = fields.isEmpty() ? adopt(selected) : fields;
+        if (create.columns().isEmpty()) {
+            requireAlike(selected, columns);
+        }
+        if (writer == null) {
+            Sink.Writer opened = define().open(columns, !writtenNames.isEmpty());
+            writer = opened;
+            fields = columns;
+            writtenNames = columns.stream().map(Field::name).toList();
+            database.registry()
+                    .amend(
+                            ObjectName.of(relation()),
+                            text -> IntStream.range(0, columns.size())
+                                    .forEach(i ->
+                                            text.put(COLUMN + i, columns.get(i).name())));
+            opened.flush();
+        }
+        return columns;
+    }
+
+    private List<Field> adopt(List<Field> selected) {
+        List<String> names =
+                writtenNames.isEmpty() ? selected.stream().map(Field::name).toList() : writtenNames;
+        return IntStream.range(0, names.size())
+                .mapToObj(i -> new Field(
+                        names.get(i),
+                        i < selected.size() ? widened(selected.get(i).type()) : Type.VARCHAR,
+                        true))
+                .toList();
+    }
+
+    /** Nobody chose an adopted type, so nothing may be rounded to it. */
+    private void requireAlike(List<Field> selected, List<Field> columns) {
+        if (!selected.stream().map(field -> widened(field.type())).toList().equals(Field.types(columns))) {
+            throw new FeluccaException(
+                    SqlState.BAD_SQL,
+                    "sink " + create.name() + " has the columns of its first query, and this one's differ: "
+                            + columns.stream()
+                                    .map(field -> field.name() + " " + field.type())
+                                    .collect(Collectors.joining(", ")));
+        }
+    }
+
+    private static Type widened(Type type) {
+        return switch (type.kind()) {
+            case TINYINT, SMALLINT, INTEGER -> Type.BIGINT;
+            case DECIMAL -> Type.decimal(Types.MAX_DIGITS, type.scale());
+            case VARCHAR -> Type.VARCHAR;
+            case VARBINARY -> Type.VARBINARY;
+            default -> type;
+        };
+    }
+
+    /** Writes changes, and makes them readable. */
+    synchronized void write(Batch changes) {
+        Sink.Writer open = Objects.requireNonNull(writer);
+        open.write(changes);
+        open.flush();
+    }
+
+    synchronized void close() {
+        Sink.Writer open = writer;
+        writer = null;
+        if (open != null) {
+            open.close();
+        }
+    }
+}

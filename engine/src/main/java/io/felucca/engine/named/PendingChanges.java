@@ -1,0 +1,93 @@
+package io.felucca.engine.named;
+
+import io.felucca.api.Batch;
+import io.felucca.api.Column;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Field;
+import io.felucca.api.Op;
+import io.felucca.engine.setting.Settings;
+import io.felucca.engine.stream.ValueCheck;
+import io.felucca.engine.table.Assignment;
+import io.felucca.spi.AbstractType;
+import io.felucca.value.Texts;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Changes on their way into some columns: in those columns' types, and without the rows that do not fit. */
+final class PendingChanges {
+    private final List<Field> fields;
+    private final ValueCheck check;
+    private final List<Integer> key;
+    private Batch changes;
+
+    /**
+     * Makes an empty list.
+     *
+     * @param key the columns by which a change deletes its row; empty if none does
+     */
+    PendingChanges(List<Field> fields, List<Integer> key, List<AbstractType> types, Settings settings) {
+        this.fields = fields;
+        this.key = key;
+        this.check = ValueCheck.ofFields(fields, types, settings);
+        this.changes = new Batch(Field.types(fields), 0);
+    }
+
+    /** What has been added since {@link #clear}. */
+    Batch changes() {
+        return changes;
+    }
+
+    /** Starts a new batch. Whoever has the last one may keep it. */
+    void clear() {
+        changes = new Batch(changes.types(), 0);
+    }
+
+    void add(Batch more, Target.Feedback feedback) {
+        if (tryToAdd(more) == null) {
+            return;
+        }
+        for (int row = 0; row < more.size(); row++) {
+            Batch one = new Batch(more.types(), 1);
+            one.copyRow(one.addChange(more.ops()[row], more.times()[row], 0), more, row);
+            FeluccaException misfit = tryToAdd(one);
+            if (misfit != null && more.ops()[row] != Op.DELETE) {
+                feedback.reject(Texts.wholeRow(more, row), misfit);
+            }
+            if (misfit != null && more.ops()[row] == Op.UPDATE && !key.isEmpty()) {
+                deleteByKey(one);
+            }
+        }
+    }
+
+    private @Nullable FeluccaException tryToAdd(Batch more) {
+        Batch converted;
+        try {
+            converted = Assignment.convert(more, fields);
+            check.check(converted);
+        } catch (FeluccaException e) {
+            return e;
+        }
+        int at = changes.size();
+        changes.addRows(converted, 0, more.size());
+        System.arraycopy(more.ops(), 0, changes.ops(), at, more.size());
+        System.arraycopy(more.times(), 0, changes.times(), at, more.size());
+        return null;
+    }
+
+    /** An update that does not fit still ends the row that it replaces. */
+    private void deleteByKey(Batch update) {
+        Column[] cells = new Column[fields.size()];
+        try {
+            key.forEach(column -> cells[column] = Assignment.convert(update.column(column), 1, fields.get(column)));
+        } catch (FeluccaException e) {
+            // No row has a key that its column cannot hold.
+            return;
+        }
+        if (key.stream().allMatch(column -> fields.get(column).nullable() || !cells[column].isNull(0))) {
+            int row = changes.addChange(Op.DELETE, update.times()[0], 0);
+            for (int column = 0; column < cells.length; column++) {
+                changes.column(column).set(row, key.contains(column) ? cells[column].get(0) : null);
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package io.felucca.engine.named;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Op;
+import io.felucca.api.SqlState;
+import io.felucca.storage.row.Row;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sink that a named query writes to. It remembers a retracting query's answer, so that a query which replaces that
+ * one can begin by withdrawing it.
+ */
+final class SinkTarget implements Target {
+    private static final long ENTRY_BYTES = 100;
+
+    /** A row of the answer, and how many times it is there. */
+    private record Held(Row row, int count) {}
+
+    private final NamedSink sink;
+    private final PendingChanges pending;
+
+    /** The columns that identify a row of the answer; null if rows never leave. */
+    private final @Nullable List<Integer> identity;
+
+    private final Map<List<@Nullable Object>, Held> answer = new LinkedHashMap<>();
+    private long answerBytes;
+    private long lastClock = Batch.NO_TIME;
+
+    SinkTarget(NamedSink sink, PendingChanges pending, @Nullable List<Integer> identity) {
+        this.sink = sink;
+        this.pending = pending;
+        this.identity = identity;
+    }
+
+    @Override
+    public void add(Batch changes, Feedback feedback) {
+        pending.add(changes, feedback);
+    }
+
+    @Override
+    public @Nullable String write(long clock, long nextDue, Feedback feedback) {
+        lastClock = Math.max(lastClock, clock);
+        Batch changes = pending.changes();
+        if (changes.size() == 0) {
+            return null;
+        }
+        pending.clear();
+        sink.write(identity == null ? changes : remember(changes, identity));
+        if (answerBytes > feedback.maxState()) {
+            throw new FeluccaException(
+                    SqlState.OVER_LIMIT,
+                    "the query's answer needs more than its max_state of " + feedback.maxState() + " bytes");
+        }
+        return null;
+    }
+
+    /** Folds changes into the answer, and returns them as they apply to it, which differs after a row was left out. */
+    private Batch remember(Batch changes, List<Integer> columns) {
+        Batch applied = new Batch(changes.types(), changes.size());
+        for (int i = 0; i < changes.size(); i++) {
+            Row row = Row.of(0, changes, i, changes.width());
+            List<@Nullable Object> key = new ArrayList<>();
+            columns.forEach(column -> key.add(row.get(column)));
+            Held held = answer.remove(key);
+            byte op = changes.ops()[i] == Op.UPDATE && held == null ? Op.INSERT : changes.ops()[i];
+            int count = (held == null ? 0 : held.count()) + (op == Op.INSERT ? 1 : op == Op.DELETE ? -1 : 0);
+            answerBytes -= held == null ? 0 : ENTRY_BYTES + held.row().bytes();
+            if (count > 0) {
+                answer.put(key, new Held(row, count));
+                answerBytes += ENTRY_BYTES + row.bytes();
+            }
+            if (count >= 0) {
+                Row shown = op == Op.DELETE && held != null ? held.row() : row;
+                shown.copyTo(applied, applied.addChange(op, changes.times()[i], 0));
+            }
+        }
+        return applied;
+    }
+
+    @Override
+    public void follow(Target last) {
+        if (last instanceof SinkTarget earlier && earlier.sink.equals(sink) && !earlier.answer.isEmpty()) {
+            Batch withdrawn = new Batch(pending.changes().types(), earlier.answer.size());
+            for (Held held : earlier.answer.values()) {
+                for (int i = 0; i < held.count(); i++) {
+                    held.row().copyTo(withdrawn, withdrawn.addChange(Op.DELETE, earlier.lastClock, 0));
+                }
+            }
+            earlier.answer.clear();
+            sink.write(withdrawn);
+        }
+    }
+}

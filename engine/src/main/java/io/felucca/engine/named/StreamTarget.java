@@ -1,0 +1,104 @@
+package io.felucca.engine.named;
+
+import io.felucca.api.Batch;
+import io.felucca.api.Column;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.Field;
+import io.felucca.engine.setting.Settings;
+import io.felucca.engine.stream.LiveStream;
+import io.felucca.engine.table.Assignment;
+import io.felucca.engine.table.Tables;
+import io.felucca.session.Cancellation;
+import io.felucca.sql.parse.Cell;
+import io.felucca.value.Texts;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A stream that a named query inserts into. It stamps and judges those rows as it does anyone's. */
+final class StreamTarget implements Target {
+    private final Surroundings database;
+    private final Settings settings;
+    private final LiveStream stream;
+    private final List<Integer> columns;
+    private final PendingChanges pending;
+
+    /** The query gives the columns with these numbers. */
+    StreamTarget(Surroundings database, Settings settings, LiveStream stream, List<Integer> columns) {
+        this.database = database;
+        this.settings = settings;
+        this.stream = stream;
+        this.columns = columns;
+        this.pending = new PendingChanges(
+                stream.definition().fields(), List.of(), database.catalog().types(), settings);
+    }
+
+    @Override
+    public void add(Batch changes, Feedback feedback) {
+        Column[] whole = new Column[stream.definition().fields().size()];
+        for (int column = 0; column < whole.length; column++) {
+            int given = columns.indexOf(column);
+            whole[column] = given >= 0 ? changes.column(given) : defaults(column, changes.size());
+        }
+        pending.add(new Batch(whole, changes.size(), changes.ops(), changes.times(), new long[0]), feedback);
+    }
+
+    private Column defaults(int column, int size) {
+        Field field = stream.definition().fields().get(column);
+        Cell cell = stream.definition().defaults().get(column);
+        Tables.Context context = new Tables.Context(
+                database.catalog(),
+                settings,
+                new Cancellation(0),
+                database.sequence().clock().millis());
+        Column values = new Column(field.type(), size);
+        for (int row = 0; row < size; row++) {
+            if (cell instanceof Cell.Expression expression) {
+                values.copy(
+                        row, Assignment.convert(database.tables().evaluateDefault(expression, context), 1, field), 0);
+            } else {
+                values.set(row, cell instanceof Cell.Literal literal ? literal.value() : null);
+            }
+        }
+        return values;
+    }
+
+    @Override
+    public @Nullable String write(long clock, long nextDue, Feedback feedback) {
+        Batch rows = pending.changes();
+        if (rows.size() > 0) {
+            pending.clear();
+            insertOrSplit(rows, feedback);
+        }
+        return null;
+    }
+
+    /** Finds the rows that the stream refuses by halving. */
+    private void insertOrSplit(Batch rows, Feedback feedback) {
+        long now = database.sequence().clock().millis();
+        try {
+            synchronized (database.sequence()) {
+                stream.apply(stream.judge(rows, now), now);
+            }
+        } catch (FeluccaException e) {
+            if (!e.state().isOfData()) {
+                throw e;
+            } else if (rows.size() == 1) {
+                feedback.reject(Texts.wholeRow(rows, 0), e);
+            } else {
+                insertOrSplit(part(rows, 0, rows.size() / 2), feedback);
+                insertOrSplit(part(rows, rows.size() / 2, rows.size()), feedback);
+            }
+        }
+    }
+
+    private static Batch part(Batch rows, int from, int to) {
+        Batch part = new Batch(rows.types(), to - from);
+        part.addRows(rows, from, to - from);
+        return part;
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return stream.hasRoom();
+    }
+}

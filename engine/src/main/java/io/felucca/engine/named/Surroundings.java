@@ -1,0 +1,42 @@
+package io.felucca.engine.named;
+
+import io.felucca.engine.definition.Registry;
+import io.felucca.engine.query.Queries;
+import io.felucca.engine.query.QueryRequest;
+import io.felucca.engine.setting.Settings;
+import io.felucca.engine.stream.Sequence;
+import io.felucca.engine.stream.Stream;
+import io.felucca.engine.table.Tables;
+import io.felucca.session.Cancellation;
+import io.felucca.session.Relation;
+import io.felucca.spi.Connector;
+import io.felucca.sql.catalog.Catalog;
+import io.felucca.sql.continuous.ContinuousPlan;
+import java.util.function.Predicate;
+
+/** What named objects need of their database. */
+public interface Surroundings {
+    Sequence sequence();
+
+    Queries queries();
+
+    Tables tables();
+
+    Registry registry();
+
+    Catalog catalog();
+
+    Connector connector(String name);
+
+    Stream stream(Relation relation);
+
+    /** Puts a stream in the catalog. */
+    void addStream(Stream stream);
+
+    /** Gathers what one run of a plan with no parameters needs. {@code whileOpen} is cancelled when that run ends. */
+    QueryRequest request(
+            String sql, ContinuousPlan plan, Settings settings, Cancellation cancellation, Cancellation whileOpen);
+
+    /** Fails the queries that read a dropped relation. */
+    void failReaders(Predicate<Relation> dropped);
+}

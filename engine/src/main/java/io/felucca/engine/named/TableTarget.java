@@ -1,0 +1,65 @@
+package io.felucca.engine.named;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
+import io.felucca.engine.setting.Settings;
+import io.felucca.engine.stream.Sequence;
+import io.felucca.engine.table.ChangeWriter;
+import io.felucca.engine.table.Tables;
+import io.felucca.session.Cancellation;
+import io.felucca.storage.CommitOrder;
+import io.felucca.value.Texts;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A table that a named query writes to. Each batch of changes is one transaction. */
+final class TableTarget implements Target {
+    private final Surroundings database;
+    private final Settings settings;
+    private final ChangeWriter writer;
+    private final PendingChanges pending;
+
+    TableTarget(Surroundings database, Settings settings, ChangeWriter writer, PendingChanges pending) {
+        this.database = database;
+        this.settings = settings;
+        this.writer = writer;
+        this.pending = pending;
+    }
+
+    @Override
+    public void add(Batch changes, Feedback feedback) {
+        pending.add(changes, feedback);
+    }
+
+    @Override
+    public @Nullable String write(long clock, long nextDue, Feedback feedback) {
+        Batch changes = pending.changes();
+        if (changes.size() == 0 && !writer.hasLeftovers()) {
+            return null;
+        }
+        Sequence sequence = database.sequence();
+        Tables.Context context = new Tables.Context(
+                database.catalog(),
+                settings,
+                new Cancellation(0),
+                sequence.clock().millis());
+        CommitOrder order = commit -> {
+            synchronized (sequence) {
+                feedback.filled(database.queries().deliver(commit.complete()));
+            }
+        };
+        List<ChangeWriter.Refused> refused;
+        try {
+            refused = writer.commit(changes, feedback.skipsErrors(), order, context);
+        } catch (FeluccaException e) {
+            if (e.state() == SqlState.TRANSACTION_CONFLICT) {
+                return e.getMessage();
+            }
+            throw e;
+        }
+        pending.clear();
+        refused.forEach(change -> feedback.reject(Texts.wholeRow(changes, change.row()), change.cause()));
+        return null;
+    }
+}

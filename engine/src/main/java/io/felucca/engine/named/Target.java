@@ -1,0 +1,58 @@
+package io.felucca.engine.named;
+
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.runtime.schedule.Inbox;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a named query keeps current or writes to. One thread at a time uses it, and no method waits. */
+interface Target {
+    /** What a target may ask of the run that it serves. */
+    interface Feedback {
+        /** As {@link Destination.Producer#reject}. */
+        void reject(String row, FeluccaException cause);
+
+        boolean skipsErrors();
+
+        long maxState();
+
+        /** Says that these inboxes got events, so that the query waits while one is full. */
+        void filled(List<Inbox> inboxes);
+    }
+
+    /** Takes the changes of whole steps, and shows nothing yet. */
+    void add(Batch changes, Feedback feedback);
+
+    /**
+     * Shows what was added.
+     *
+     * @return null; or in words what is in the way, in which case it is asked again
+     */
+    @Nullable
+    String write(long clock, long nextDue, Feedback feedback);
+
+    /** Whether the queries that read a stream behind this target can take more. */
+    default boolean hasRoom() {
+        return true;
+    }
+
+    /** Whether the changes must come with their {@link Batch#steps()}. */
+    default boolean needsSteps() {
+        return false;
+    }
+
+    /** Whether it must be told of every move of the clock. */
+    default boolean followsClock() {
+        return false;
+    }
+
+    /** As {@link Destination#clockReached}. */
+    default void clockReached(long time) {}
+
+    /** Takes over from the target of the query's last run, which has ended. */
+    default void follow(Target last) {}
+
+    /** Says that the query has ended of itself. */
+    default void end(@Nullable FeluccaException failure) {}
+}
