@@ -11,7 +11,9 @@ import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
@@ -52,6 +54,10 @@ final class Converter extends SqlToRelConverter {
             return plugin::convert;
         } else if (call.getOperator() instanceof Coalesce) {
             return Coalesce::convert;
+        } else if (call.getKind() == SqlKind.AVG) {
+            // With OVER, Calcite would divide a sum, which can overflow, by a count.
+            return (context, average) -> StandardConvertletTable.INSTANCE.convertAggregateFunction(
+                    context, (SqlAggFunction) average.getOperator(), average);
         }
         return Overloads.isArithmetic(call) ? Overloads::convert : StandardConvertletTable.INSTANCE.get(call);
     }

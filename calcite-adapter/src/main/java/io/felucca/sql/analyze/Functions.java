@@ -52,8 +52,7 @@ final class Functions implements SqlOperatorTable {
             DISTANCE FACE_SIMILARITY OBJECT_SCORE OVERLAY_IMAGE MIX MOSAIC CLIP MOTION VIOLATIONS NORMALIZE IMPLIED
             DISCOVER FFT EDV RMS DOMINANT_FREQUENCY BAND_POWER BANDPASS QRSD APPROX_COUNT_DISTINCT APPROX_PERCENTILE
             APPROX_TOP_K HISTOGRAM RESERVOIR WAVELET FREQUENT_ITEMSETS ANOMALY_SCORE CHANGE_POINT CLUSTER_ID CLASSIFY
-            USER CURRENT_USER SESSION_USER SYSTEM_USER CURRENT_ROLE CURRENT_PATH CURRENT_CATALOG CURRENT_SCHEMA
-            CORR MEDIAN REGR_SLOPE REGR_INTERCEPT REGR_R2""".split("\\s+", -1));
+            USER CURRENT_USER SESSION_USER SYSTEM_USER CURRENT_ROLE CURRENT_PATH CURRENT_CATALOG CURRENT_SCHEMA""".split("\\s+", -1));
 
     /** What to write for the functions of other dialects. */
     private static final Map<String, String> ELSEWHERE = Map.of(
@@ -220,7 +219,12 @@ final class Functions implements SqlOperatorTable {
             List<SqlOperator> found,
             SqlNameMatcher matcher) {
         int before = found.size();
-        SqlStdOperatorTable.instance().lookupOperatorOverloads(name, category, syntax, found, matcher);
+        if (name.isSimple() && syntax == SqlSyntax.FUNCTION) {
+            add(Statistics.OPERATORS, name.getSimple(), found);
+        }
+        if (found.size() == before) {
+            SqlStdOperatorTable.instance().lookupOperatorOverloads(name, category, syntax, found, matcher);
+        }
         if (found.size() == before && name.isSimple()) {
             add(CLOCK, name.getSimple(), found);
         }
@@ -239,6 +243,7 @@ final class Functions implements SqlOperatorTable {
     public List<SqlOperator> getOperatorList() {
         List<SqlOperator> all = new ArrayList<>(SqlStdOperatorTable.instance().getOperatorList());
         all.addAll(CLOCK);
+        all.addAll(Statistics.OPERATORS);
         all.addAll(Library.OPERATORS);
         return all;
     }

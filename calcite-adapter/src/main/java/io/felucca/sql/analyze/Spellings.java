@@ -152,9 +152,8 @@ final class Spellings {
         if (name.equals("CONVERT")) {
             throw Syntax.unsupported(call, "CONVERT, for which there is CAST,");
         }
-        if (call.getKind() == SqlKind.OVER && call.operand(0).getKind() == SqlKind.FILTER) {
-            throw Syntax.unsupported(
-                    call.operand(0), "FILTER with OVER, for which there is CASE inside the aggregate,");
+        if (call.getKind() == SqlKind.OVER) {
+            FilteredOver.respell(call);
         }
         if (call.getKind() == SqlKind.WITHIN_GROUP && call.operand(0).getKind() == SqlKind.PERCENTILE_CONT) {
             SqlNodeList keys = call.operand(1);

@@ -48,9 +48,10 @@ final class AccumulatorSource {
         return newTallies.size() - 1;
     }
 
-    String constant(Type type) {
-        constants.add(type);
-        return "(Type) constants[" + (constants.size() - 1) + "]";
+    /** A constant, whose class the source imports. */
+    String constant(Object value) {
+        constants.add(value);
+        return "(" + value.getClass().getSimpleName() + ") constants[" + (constants.size() - 1) + "]";
     }
 
     /** An input column's value in the present row, as a long or an object. */
@@ -172,7 +173,8 @@ final class AccumulatorSource {
                 "int otherAt = fromGroup * LONGS;",
                 "int otherTallyAt = fromGroup * TALLIES;");
         String source =
-                "import io.felucca.api.Type;\nimport io.felucca.runtime.aggregate.*;\nimport io.felucca.value.Ordering;\nimport java.util.Objects;\n\n"
+                "import io.felucca.api.Type;\nimport io.felucca.runtime.accumulator.*;\nimport io.felucca.runtime.aggregate.*;\n"
+                        + "import io.felucca.runtime.state.Removal;\nimport io.felucca.value.Ordering;\nimport java.util.Objects;\n\n"
                         + "private static final int LONGS = " + longs + ";\n"
                         + "private static final int TALLIES = " + newTallies.size() + ";\n"
                         + "private static final int OBJECTS = " + objects + ";\n"

@@ -3,20 +3,28 @@ package io.felucca.sql.continuous;
 import io.felucca.api.Field;
 import io.felucca.api.Type;
 import io.felucca.planner.rel.StreamProperties.Retraction;
+import io.felucca.runtime.accumulator.Accumulator;
 import io.felucca.runtime.aggregate.Accumulators;
+import io.felucca.sql.aggregate.Aggregations;
 import io.felucca.sql.codegen.GeneratedCode;
 import io.felucca.sql.types.Types;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
 
-/** Writes the accumulators for a list of aggregate calls, choosing each by how its rows leave. Equal ones are shared. */
+/**
+ * Writes the accumulators for a list of aggregate calls. Counts, and the sums and extremes of numbers, are written out as
+ * code, each chosen by how its rows leave, and equal ones are shared. Any other call gets an {@link Accumulator}.
+ */
 final class AccumulatorWriter {
     private final AccumulatorSource source = new AccumulatorSource();
+    private final RelDataType rowType;
     private final List<Field> input;
     private final Retraction retraction;
 
@@ -27,19 +35,33 @@ final class AccumulatorWriter {
     private record Sum(String exact, String asDouble) {}
 
     private AccumulatorWriter(RelDataType input, Retraction retraction) {
+        this.rowType = input;
         this.input = Types.fields(input);
         this.retraction = retraction;
     }
 
-    static boolean supports(AggregateCall call, RelDataType input) {
-        if (!call.getCollation().getFieldCollations().isEmpty() || call.distinctKeys != null) {
-            return false;
+    /** The code for one grouping set, which has these columns of the input. */
+    static GeneratedCode<Accumulators> write(
+            RelDataType input, ImmutableBitSet keys, List<AggregateCall> calls, Retraction retraction) {
+        AccumulatorWriter writer = new AccumulatorWriter(input, retraction);
+        for (AggregateCall call : calls) {
+            if (call.getAggregation().getKind() == SqlKind.GROUPING) {
+                writer.source.primitiveResult(Aggregations.grouping(call.getArgList(), keys.asList()) + "L", "false");
+            } else if (writer.isWrittenOut(call)) {
+                writer.writeOut(call);
+            } else {
+                writer.delegate(call);
+            }
         }
+        return writer.source.finish();
+    }
+
+    private boolean isWrittenOut(AggregateCall call) {
         return switch (call.getAggregation().getKind()) {
-            case MIN, MAX -> true;
-            case COUNT, ARG_MIN, ARG_MAX -> !call.isDistinct();
+            case MIN, MAX -> type(call.getArgList().get(0)).isPrimitive();
+            case COUNT -> !call.isDistinct();
             case SUM, AVG -> {
-                Type type = Types.fields(input).get(call.getArgList().get(0)).type();
+                Type type = type(call.getArgList().get(0));
                 yield !call.isDistinct()
                         && (type.isInteger() || type.isFloatingPoint() || type.kind() == Type.Kind.DECIMAL);
             }
@@ -47,28 +69,33 @@ final class AccumulatorWriter {
         };
     }
 
-    static GeneratedCode<Accumulators> write(RelDataType input, List<AggregateCall> calls, Retraction retraction) {
-        AccumulatorWriter writer = new AccumulatorWriter(input, retraction);
-        calls.forEach(writer::write);
-        return writer.source.finish();
-    }
-
-    private void write(AggregateCall call) {
+    private void writeOut(AggregateCall call) {
         SqlKind kind = call.getAggregation().getKind();
         List<Integer> arguments = call.getArgList();
-        boolean byRank = kind == SqlKind.ARG_MIN || kind == SqlKind.ARG_MAX;
-        boolean greatest = kind == SqlKind.MAX || kind == SqlKind.ARG_MAX;
-        String condition = condition(byRank ? arguments.subList(1, 2) : arguments, call.filterArg);
+        String condition = condition(arguments, call.filterArg);
         String count = source.count(condition, "state[at");
         if (kind == SqlKind.COUNT) {
             source.primitiveResult(count, "false");
         } else if (kind == SqlKind.SUM || kind == SqlKind.AVG) {
             sum(condition, count, arguments.get(0), kind == SqlKind.AVG, Types.fromCalcite(call.getType()));
-        } else if (byRank || !type(arguments.get(0)).isPrimitive()) {
-            ranking(condition, arguments.get(arguments.size() - 1), arguments.get(0), greatest);
         } else {
-            extreme(condition, count, arguments.get(0), greatest);
+            extreme(condition, count, arguments.get(0), kind == SqlKind.MAX);
         }
+    }
+
+    private void delegate(AggregateCall call) {
+        int place = source.allocateTally(
+                "(" + source.constant(Aggregations.of(call, rowType)) + ").start(Removal." + retraction + ", meter)");
+        String accumulator = tally("Accumulator", place);
+        String arguments = Aggregations.inputs(call).stream()
+                .map(source::boxedValue)
+                .collect(Collectors.joining(", ", "(new Object[] {", "});"));
+        source.update(
+                condition(List.of(), call.filterArg),
+                accumulator + ".add" + arguments,
+                accumulator + ".remove" + arguments);
+        mergeTally("Accumulator", place);
+        source.objectResult(accumulator + ".result()");
     }
 
     /** When a row counts: it passes the FILTER, and the arguments are not NULL. */
@@ -156,16 +183,6 @@ final class AccumulatorWriter {
 
     private static String keepLeast(String isFirst, String value, String least) {
         return least + " = " + isFirst + " ? " + value + " : Math.min(" + least + ", " + value + ");";
-    }
-
-    private void ranking(String condition, int rank, int value, boolean greatest) {
-        int place = source.allocateTally("new Ranking(meter, " + source.constant(type(rank)) + ", "
-                + source.constant(type(value)) + ", " + greatest + ", " + (retraction != Retraction.NEVER) + ")");
-        String ranking = tally("Ranking", place);
-        String arguments = "(" + source.boxedValue(rank) + ", " + source.boxedValue(value) + ");";
-        source.update(condition, ranking + ".add" + arguments, ranking + ".remove" + arguments);
-        mergeTally("Ranking", place);
-        source.objectResult(ranking + ".best()");
     }
 
     private void mergeTally(String holder, int place) {

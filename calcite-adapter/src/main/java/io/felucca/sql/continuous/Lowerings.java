@@ -23,6 +23,7 @@ final class Lowerings {
             new PaneLowering(),
             new SetLowering(),
             new TopKLowering(),
+            new OverLowering(),
             new NetLowering(),
             new ReportLowering(),
             new SortLowering());

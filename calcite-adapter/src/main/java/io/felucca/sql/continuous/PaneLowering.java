@@ -22,7 +22,8 @@ final class PaneLowering implements Lowering<PaneAggregate> {
         Grouping grouping = new Grouping(
                 Compilation.types(panes),
                 List.copyOf(work.keys().toList()),
-                compilation.keep(AccumulatorWriter.write(work.projected(), work.calls(), Retraction.NEVER)));
+                compilation.keep(
+                        AccumulatorWriter.write(work.projected(), work.keys(), work.calls(), Retraction.NEVER)));
         return compilation.add(
                 new Panes.Spec(WindowLowering.period(work.window()), calc, grouping),
                 compilation.compile(panes.getInput()));

@@ -64,8 +64,9 @@ final class Refusals {
     }
 
     private void check(RexNode expression, boolean inPredicate) {
-        if (expression instanceof RexOver) {
-            throw unsupported(landmarks.call("OVER"), "OVER");
+        if (expression instanceof RexOver over) {
+            OverLowering.check(over, this);
+            over.getOperands().forEach(operand -> check(operand, inPredicate));
         } else if (expression instanceof RexCall call) {
             if (inPredicate && call.getOperator().equals(ClockFunctions.NOW)) {
                 throw unsupported(landmarks.call("NOW"), "comparing with NOW()");

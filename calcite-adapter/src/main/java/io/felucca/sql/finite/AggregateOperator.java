@@ -2,9 +2,12 @@ package io.felucca.sql.finite;
 
 import io.felucca.api.Batch;
 import io.felucca.api.Field;
+import io.felucca.runtime.accumulator.Accumulator;
+import io.felucca.runtime.accumulator.Aggregation;
+import io.felucca.runtime.aggregate.Tally;
 import io.felucca.runtime.scan.Batches;
-import io.felucca.sql.finite.aggregate.Accumulator;
-import io.felucca.sql.finite.aggregate.AggregateFunction;
+import io.felucca.runtime.state.Removal;
+import io.felucca.sql.aggregate.Aggregations;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -25,7 +28,7 @@ record AggregateOperator(Operator input, int keys, List<List<Integer>> groupSets
      * @param function null for GROUPING, whose arguments are keys
      * @param filter the column of its FILTER, or -1
      */
-    record Call(Field field, @Nullable AggregateFunction function, List<Integer> arguments, int filter) {}
+    record Call(Field field, @Nullable Aggregation function, List<Integer> arguments, int filter) {}
 
     @Override
     public List<Field> fields() {
@@ -56,6 +59,7 @@ record AggregateOperator(Operator input, int keys, List<List<Integer>> groupSets
     private final class Groups {
         private final List<Integer> set;
         private final Run.Allowance memory;
+        private final Tally.Meter meter = new Tally.Meter();
         private final Keys table;
         private final List<@Nullable Accumulator[]> states = new ArrayList<>();
 
@@ -69,6 +73,7 @@ record AggregateOperator(Operator input, int keys, List<List<Integer>> groupSets
         }
 
         void add(Batch batch) {
+            long before = meter.bytes();
             int[] groups = table.add(Rows.columns(batch, set));
             for (int row = 0; row < batch.size(); row++) {
                 @Nullable Accumulator[] state = stateOf(groups[row]);
@@ -77,18 +82,19 @@ record AggregateOperator(Operator input, int keys, List<List<Integer>> groupSets
                     Accumulator accumulator = state[i];
                     if (accumulator != null
                             && (call.filter() < 0 || batch.column(call.filter()).getLong(row) != 0)) {
-                        accumulator.add(AggregateFunction.arguments(batch, row, call.arguments()));
+                        accumulator.add(Aggregation.arguments(batch, row, call.arguments()));
                     }
                 }
             }
+            memory.take(meter.bytes() - before);
         }
 
         private @Nullable Accumulator[] stateOf(int group) {
             if (group == states.size()) {
                 @Nullable Accumulator[] state = new Accumulator[calls.size()];
                 for (int i = 0; i < state.length; i++) {
-                    AggregateFunction function = calls.get(i).function();
-                    state[i] = function == null ? null : function.start(memory::take);
+                    Aggregation function = calls.get(i).function();
+                    state[i] = function == null ? null : function.start(Removal.NEVER, meter);
                 }
                 states.add(state);
             }
@@ -122,17 +128,14 @@ record AggregateOperator(Operator input, int keys, List<List<Integer>> groupSets
             }
             for (int i = 0; i < calls.size(); i++) {
                 Accumulator accumulator = states.get(group)[i];
-                out.column(keys + i).set(row, accumulator == null ? grouping(calls.get(i)) : accumulator.result());
+                out.column(keys + i)
+                        .set(
+                                row,
+                                accumulator == null
+                                        ? Long.valueOf(Aggregations.grouping(
+                                                calls.get(i).arguments(), set))
+                                        : accumulator.result());
             }
-        }
-
-        /** A bit for each argument, which is 1 if this set does not group by it. */
-        private Long grouping(Call call) {
-            long bits = 0;
-            for (int key : call.arguments()) {
-                bits = 2 * bits + (set.contains(key) ? 0 : 1);
-            }
-            return bits;
         }
     }
 }

@@ -1,22 +1,17 @@
 package io.felucca.sql.finite;
 
-import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
-import io.felucca.api.SqlState;
 import io.felucca.api.Type;
+import io.felucca.runtime.accumulator.Aggregation;
+import io.felucca.sql.aggregate.Aggregations;
 import io.felucca.sql.codegen.Expressions;
-import io.felucca.sql.finite.aggregate.AggregateFunction;
-import io.felucca.sql.types.Collations;
 import io.felucca.sql.types.Types;
-import io.felucca.value.SortKey;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
@@ -51,7 +46,7 @@ record AggregatePlanner(RelPlanner planner) {
             AggregateCall call = aggregate.getAggCallList().get(field - keys.size());
             results.add(field);
             calls.add(call);
-            read.addAll(arguments(call));
+            read.addAll(Aggregations.inputs(call));
             if (call.hasFilter()) {
                 read.add(call.filterArg);
             }
@@ -68,40 +63,20 @@ record AggregatePlanner(RelPlanner planner) {
                         input,
                         keys.size(),
                         sets,
-                        calls.stream().map(call -> call(call, columns, input)).toList());
+                        calls.stream()
+                                .map(call -> call(call, inputRow, columns, input))
+                                .toList());
         return Draft.of(planner.level().builder(), operator, 0, results).filter(above);
     }
 
-    /** The call's own arguments, and then the keys that order them. */
-    private static List<Integer> arguments(AggregateCall call) {
-        return Stream.concat(call.getArgList().stream(), call.getCollation().getKeys().stream())
-                .toList();
-    }
-
-    private static AggregateOperator.Call call(AggregateCall call, List<Integer> columns, Operator input) {
-        if (call.distinctKeys != null || !call.rexList.isEmpty()) {
-            throw new FeluccaException(SqlState.UNSUPPORTED, "WITHIN DISTINCT is not supported");
-        }
-        List<Integer> arguments = arguments(call).stream().map(columns::indexOf).toList();
+    private static AggregateOperator.Call call(
+            AggregateCall call, RelDataType inputRow, List<Integer> columns, Operator input) {
+        List<Integer> arguments =
+                Aggregations.inputs(call).stream().map(columns::indexOf).toList();
         List<Integer> own = arguments.subList(0, call.getArgList().size());
-        List<SortKey> order = new ArrayList<>();
-        for (RelFieldCollation collation : call.getCollation().getFieldCollations()) {
-            SortKey key = Collations.key(
-                    columns.indexOf(collation.getFieldIndex()), collation.direction, collation.nullDirection);
-            RowOrder.requireOrdered(input.types().get(key.column()));
-            order.add(key);
-        }
         SqlAggFunction operator = call.getAggregation();
         Type result = Types.fromCalcite(call.getType());
-        AggregateFunction function = operator.getKind() == SqlKind.GROUPING
-                ? null
-                : new AggregateFunction(
-                        operator,
-                        own.stream().map(input.types()::get).toList(),
-                        result,
-                        call.isDistinct(),
-                        call.ignoreNulls(),
-                        order);
+        Aggregation function = operator.getKind() == SqlKind.GROUPING ? null : Aggregations.of(call, inputRow);
         String name = operator.getName() + "(" + (call.isDistinct() ? "DISTINCT " : "")
                 + (own.isEmpty() ? "*" : own.stream().map(input.names()::get).collect(Collectors.joining(", "))) + ")";
         return new AggregateOperator.Call(

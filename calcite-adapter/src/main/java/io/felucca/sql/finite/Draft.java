@@ -84,15 +84,6 @@ record Draft(RexBuilder builder, Operator source, List<RexNode> conditions, Map<
         });
     }
 
-    /** The expression, converted if it has another type. Text is never cut. */
-    static RexNode as(RexBuilder builder, RexNode expression, Type type) {
-        Type own = type(expression);
-        boolean serves = own.equals(type)
-                || (own.kind() == type.kind()
-                        && (own.kind() == Type.Kind.VARCHAR || own.kind() == Type.Kind.VARBINARY));
-        return serves ? expression : builder.makeAbstractCast(Types.toCalcite(type, true), expression, false);
-    }
-
     /** A reference to each of some fields. */
     List<RexNode> refs(Iterable<Integer> fields) {
         List<RexNode> refs = new ArrayList<>();

@@ -4,6 +4,7 @@ import io.felucca.api.Type;
 import io.felucca.sql.codegen.Expressions;
 import io.felucca.sql.codegen.Widening;
 import io.felucca.sql.scalar.Casts;
+import io.felucca.sql.types.Casting;
 import io.felucca.sql.types.Types;
 import java.util.List;
 import java.util.Optional;
@@ -43,7 +44,7 @@ record Equality(RexNode left, RexNode right, boolean nullMatches) {
         Type common = Casts.common(a, b);
         return common.kind() == Type.Kind.DECIMAL && common.precision() > Types.MAX_DIGITS
                 ? Optional.empty()
-                : Optional.of(
-                        new Equality(Draft.as(builder, left, common), Draft.as(builder, right, common), nullMatches));
+                : Optional.of(new Equality(
+                        Casting.as(builder, left, common), Casting.as(builder, right, common), nullMatches));
     }
 }

@@ -10,6 +10,7 @@ import io.felucca.sql.codegen.ExpressionText;
 import io.felucca.sql.codegen.Expressions;
 import io.felucca.sql.codegen.Literals;
 import io.felucca.sql.scalar.Casts;
+import io.felucca.sql.types.Casting;
 import io.felucca.sql.types.Collations;
 import io.felucca.sql.types.Types;
 import io.felucca.value.SortKey;
@@ -160,7 +161,7 @@ final class RelPlanner {
         Draft draft = plan(rel, List.of(), all);
         List<RexNode> columns = new ArrayList<>();
         for (RexNode ref : draft.refs(all)) {
-            columns.add(Draft.as(
+            columns.add(Casting.as(
                     builder,
                     ref,
                     Types.fromCalcite(rowType.getFieldList().get(columns.size()).getType())));
@@ -247,7 +248,7 @@ final class RelPlanner {
     private RexNode count(Sort sort, @Nullable RexNode given, long otherwise) {
         RexNode count =
                 given == null ? builder.makeBigintLiteral(BigDecimal.valueOf(otherwise)) : level.adopt(given, sort);
-        return Draft.as(builder, count, Type.BIGINT);
+        return Casting.as(builder, count, Type.BIGINT);
     }
 
     private static Operator values(Values values) {

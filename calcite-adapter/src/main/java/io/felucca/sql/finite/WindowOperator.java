@@ -4,30 +4,29 @@ import io.felucca.api.Batch;
 import io.felucca.api.Column;
 import io.felucca.api.Field;
 import io.felucca.api.Type;
+import io.felucca.runtime.over.OverWindow;
 import io.felucca.runtime.scan.Batches;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The functions that share one OVER clause. It yields the input's columns and then theirs, a partition at a time.
- *
- * @param partitionKeys how many of the input's leading columns are partitioned by
+ * The functions that share a PARTITION BY and an ORDER BY. It yields the input's columns and then theirs, a partition at a time.
  */
-record WindowOperator(
-        Operator input, int partitionKeys, RowOrder order, WindowFrame frame, List<WindowFunction> functions)
-        implements Operator {
+record WindowOperator(Operator input, OverWindow window, List<Field> results) implements Operator {
     @Override
     public List<Field> fields() {
-        return Stream.concat(input.fields().stream(), functions.stream().map(WindowFunction::field))
-                .toList();
+        return Stream.concat(input.fields().stream(), results.stream()).toList();
     }
 
     @Override
     public Description describe() {
         List<String> names = names();
-        String partition =
-                partitionKeys == 0 ? "" : " partitioned by " + String.join(", ", names.subList(0, partitionKeys));
+        RowOrder order = new RowOrder(window.order());
+        String partition = window.partition().isEmpty()
+                ? ""
+                : window.partition().stream().map(names::get).collect(Collectors.joining(", ", " partitioned by ", ""));
         String ordered = order.keys().isEmpty() ? "" : " ordered by " + order.text(names);
         return new Description(
                 "Over " + String.join(", ", names.subList(input.fields().size(), names.size())) + partition + ordered,
@@ -39,19 +38,21 @@ record WindowOperator(
         return Reading.deferred(run, memory -> {
             Batch rows = Rows.readAll(run, input, memory);
 
-            Keys partitions = new Keys(input.types().subList(0, partitionKeys), memory);
-            int[] partitionOf = partitions.add(rows);
+            Batch keys = Rows.columns(rows, window.partition());
+            Keys partitions = new Keys(keys.types(), memory);
+            int[] partitionOf = partitions.add(keys);
             int[] ends = new int[partitions.keys().size()];
-            int[] sorted = byPartition(order.sort(rows, run), partitionOf, ends);
-            Column[] columns = new Column[rows.width() + functions.size()];
+            int[] sorted = byPartition(new RowOrder(window.order()).sort(rows, run), partitionOf, ends);
+            Column[] columns = new Column[rows.width() + results.size()];
             List<Type> types = types();
             Arrays.setAll(columns, i -> i < rows.width() ? rows.column(i) : new Column(types.get(i), rows.size()));
+            List<Column> written = List.of(columns).subList(rows.width(), columns.length);
             for (int i = 0; i < ends.length; i++) {
                 int[] members = Arrays.copyOfRange(sorted, i == 0 ? 0 : ends[i - 1], ends[i]);
-                Partition partition = new Partition(run, rows, members, order, frame);
-                for (int f = 0; f < functions.size(); f++) {
-                    functions.get(f).evaluate(partition, columns[rows.width() + f], memory);
-                }
+                window.evaluate(rows, members, written, bytes -> {
+                    run.checkCancelled();
+                    memory.take(bytes);
+                });
             }
             return Reading.of(run, new Batch(columns, rows.size()), sorted);
         });

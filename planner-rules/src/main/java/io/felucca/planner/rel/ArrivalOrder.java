@@ -32,6 +32,7 @@ public final class ArrivalOrder {
                 || JoinProperties.isLookup(rel)
                 || rel instanceof FlatMap
                 || rel instanceof TopK
+                || rel instanceof Over
                 || (rel instanceof StreamWindow window && window.spec() instanceof WindowSpec.Unbounded);
         return passes && column < rel.getInput(0).getRowType().getFieldCount() && isTime(rel.getInput(0), column);
     }

@@ -31,6 +31,8 @@ public final class StreamProperties {
         RelNode rel = tree.stripped();
         if (rel instanceof StreamRel own) {
             return own.retraction();
+        } else if (rel instanceof Project project && project.containsOver()) {
+            return Over.retraction(project.getInput(), Over.callsIn(project.getProjects()));
         } else if (rel instanceof Project || rel instanceof Filter) {
             return retraction(rel.getInput(0));
         }
@@ -52,7 +54,11 @@ public final class StreamProperties {
 
     /** Whether a node judges rows beside one another, so that a row it gives is only a value, and not an arrival. */
     public static boolean comparesRows(RelNode rel) {
-        return rel instanceof Aggregate || rel instanceof TopK || rel instanceof Intersect || rel instanceof Minus;
+        return rel instanceof Aggregate
+                || rel instanceof TopK
+                || rel instanceof Over
+                || rel instanceof Intersect
+                || rel instanceof Minus;
     }
 
     public static boolean isInsertOnly(RelNode rel) {
@@ -97,7 +103,7 @@ public final class StreamProperties {
         RelNode rel = belowCalculations(tree);
         if (rel instanceof Union union && union.all) {
             return union.getInputs().stream().anyMatch(StreamProperties::hasNoWindow);
-        } else if (rel instanceof TopK) {
+        } else if (rel instanceof TopK || rel instanceof Over) {
             return isInsertOnly(rel) && hasNoWindow(rel.getInput(0));
         } else if (rel instanceof FlatMap || rel instanceof SubqueryJoin || rel instanceof IntervalJoin) {
             return isInsertOnly(rel) && JoinProperties.isEndless(rel);

@@ -1,12 +1,15 @@
 package io.felucca.planner.rule;
 
+import io.felucca.planner.function.PluginAggregate;
 import io.felucca.planner.rel.PaneAggregate;
 import io.felucca.planner.rel.Report;
 import io.felucca.planner.rel.StreamWindow;
 import io.felucca.planner.rel.WindowSpec;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexNode;
@@ -15,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reports a periodic window's aggregates from partial ones, keeping no rows. Each report merges all its panes, so a
- * window of very many is better off adding and removing rows.
+ * window of very many is better off adding and removing rows, and so are overlapping windows whose aggregates keep
+ * their values. A plug-in's aggregate cannot be merged.
  *
  * <pre>
  * Report(at boundaries)
@@ -28,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class AggregateInPanes extends Rewrite<Report> {
     private static final int MOST_PANES = 64;
+    private static final Set<String> KEEP_VALUES = Set.of("MEDIAN", "MODE", "ARRAY_AGG", "LISTAGG");
 
     AggregateInPanes() {
         super(Report.class, "AggregateInPanes");
@@ -37,7 +42,8 @@ final class AggregateInPanes extends Rewrite<Report> {
     @Nullable
     RelNode rewrite(Report report, RelBuilder builder) {
         if (report.kind() != Report.Kind.AT_BOUNDARIES
-                || !(report.getInput().stripped() instanceof Aggregate aggregate)) {
+                || !(report.getInput().stripped() instanceof Aggregate aggregate)
+                || !Aggregate.isSimple(aggregate)) {
             return null;
         }
         RelNode input = aggregate.getInput().stripped();
@@ -55,7 +61,8 @@ final class AggregateInPanes extends Rewrite<Report> {
                 && window.spec() instanceof WindowSpec.Periodic periodic
                 && periodic.hasPanes()
                 && periodic.slide() <= periodic.range()
-                && periodic.range() / periodic.pane() <= MOST_PANES)) {
+                && periodic.range() / periodic.pane() <= MOST_PANES
+                && aggregate.getAggCallList().stream().allMatch(call -> suitsPanes(call, periodic)))) {
             return null;
         }
         PaneAggregate.Work work = new PaneAggregate.Work(
@@ -66,5 +73,13 @@ final class AggregateInPanes extends Rewrite<Report> {
                 aggregate.getGroupSet(),
                 aggregate.getAggCallList());
         return new PaneAggregate(window.getInput(), work, aggregate.getRowType());
+    }
+
+    private static boolean suitsPanes(AggregateCall call, WindowSpec.Periodic window) {
+        boolean keepsValues = call.isDistinct()
+                || !call.getCollation().getKeys().isEmpty()
+                || KEEP_VALUES.contains(call.getAggregation().getName());
+        return !(call.getAggregation() instanceof PluginAggregate)
+                && (!keepsValues || window.range() == window.slide());
     }
 }

@@ -38,7 +38,8 @@ final class BoundsOutOfGrouping extends Rewrite<Aggregate> {
         List<RexNode> above = new ArrayList<>(builder.getRexBuilder().identityProjects(aggregate.getRowType()));
         for (int key : aggregate.getGroupSet().except(arguments)) {
             RexNode value = below.get(key);
-            if (ClockFunctions.isBound(value)) {
+            if (ClockFunctions.isBound(value)
+                    && aggregate.getGroupSets().stream().allMatch(set -> set.get(key))) {
                 above.set(aggregate.getGroupSet().indexOf(key), value);
                 below.set(key, builder.getRexBuilder().makeNullLiteral(value.getType()));
             }

@@ -1,6 +1,7 @@
 package io.felucca.planner.rule;
 
 import io.felucca.planner.rel.FlatMap;
+import io.felucca.planner.rel.Over;
 import io.felucca.planner.rel.Report;
 import io.felucca.planner.rel.StreamWindow;
 import io.felucca.planner.rel.SubqueryJoin;
@@ -18,6 +19,7 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.mapping.Mappings;
 
@@ -66,6 +68,8 @@ final class ColumnPruning {
             return SubqueryPruning.narrow(flatMap, used);
         } else if (rel instanceof TopK top) {
             return narrow(top, used);
+        } else if (rel instanceof Over over) {
+            return narrow(over, used);
         } else if (rel instanceof Union union && union.all) {
             return union.copy(
                     union.getTraitSet(),
@@ -129,6 +133,18 @@ final class ColumnPruning {
                 spec.fetch(),
                 used.get(width));
         return select(new TopK(narrow(top.getInput(), has.clear(width)), narrowed), has, used);
+    }
+
+    private static RelNode narrow(Over over, ImmutableBitSet used) {
+        int width = Rexes.width(over.getInput());
+        ImmutableBitSet passed = used.intersect(ImmutableBitSet.range(width));
+        List<RexOver> calls = pick(over.calls(), used.except(passed).shift(-width));
+        ImmutableBitSet needed = passed.union(RelOptUtil.InputFinder.bits(List.copyOf(calls), null));
+        RelNode input = narrow(over.getInput(), needed);
+        List<RexOver> moved = calls.stream()
+                .map(call -> (RexOver) Rexes.renumber(call, needed::indexOf))
+                .toList();
+        return select(calls.isEmpty() ? input : new Over(input, moved), needed.union(used), used);
     }
 
     private static RelNode withWholeInputs(RelNode rel) {

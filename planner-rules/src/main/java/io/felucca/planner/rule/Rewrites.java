@@ -32,11 +32,14 @@ public final class Rewrites {
                 new MergeProjects(),
                 new FilterBelowProject(),
                 new FilterBelowUnion(),
+                new QualifyBelowProject(deterministic),
+                new RankFilterToTopK(),
                 new FilterBelowSubquery(deterministic),
                 new FilterIntoJoin(deterministic),
                 new ConditionIntoInputs(deterministic),
                 new CalculateBelowWindow());
-        RelNode rel = run(answer, List.of(new SortToTopK(), new CastSetInputs(), new UnionToDistinct()));
+        RelNode rel =
+                run(answer, List.of(new ExtractOver(), new SortToTopK(), new CastSetInputs(), new UnionToDistinct()));
         rel = run(rel, pushDown);
         // Each reordering leaves conditions to be pushed down before the next can be judged.
         for (int joins = StreamProperties.find(rel, Join.class).size(); joins > 1; joins--) {

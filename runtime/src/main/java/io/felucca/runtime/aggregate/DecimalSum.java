@@ -38,17 +38,17 @@ public final class DecimalSum extends Tally {
     }
 
     @Override
-    List<Type> types() {
+    public List<Type> types() {
         return List.of(Type.VARCHAR);
     }
 
     @Override
-    List<@Nullable Object[]> save() {
+    public List<@Nullable Object[]> save() {
         return Collections.singletonList(new Object[] {sum.toString()});
     }
 
     @Override
-    void restore(@Nullable Object[] row) {
+    public void restore(@Nullable Object[] row) {
         sum = new BigDecimal((String) Objects.requireNonNull(row[0]));
     }
 }

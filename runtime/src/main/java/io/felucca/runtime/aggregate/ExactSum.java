@@ -19,4 +19,19 @@ public final class ExactSum {
     public double value() {
         return FloatingSums.total(state, 0, rest, 0);
     }
+
+    public void add(WideSum other) {
+        FloatingSums.merge(state, 0, rest, 0, meter, new long[2], 0, other);
+    }
+
+    /** A copy of the sum, in a form that can be saved. */
+    public WideSum wide() {
+        WideSum copy = new WideSum(new Tally.Meter());
+        copy.add(Double.longBitsToDouble(state[0]), 1);
+        copy.add(Double.longBitsToDouble(state[1]), 1);
+        if (rest[0] instanceof WideSum more) {
+            copy.add(more);
+        }
+        return copy;
+    }
 }

@@ -22,17 +22,17 @@ public abstract class LongTally extends Tally {
     abstract long[] values();
 
     @Override
-    final List<Type> types() {
+    public final List<Type> types() {
         return List.of(Type.BIGINT);
     }
 
     @Override
-    final List<@Nullable Object[]> save() {
+    public final List<@Nullable Object[]> save() {
         return Arrays.stream(values()).mapToObj(value -> new Object[] {value}).toList();
     }
 
     @Override
-    final void restore(@Nullable Object[] row) {
+    public final void restore(@Nullable Object[] row) {
         add((Long) Objects.requireNonNull(row[0]));
     }
 }

@@ -9,6 +9,10 @@ public abstract class Tally {
     /** The running size of all the tallies of one operator. */
     public static final class Meter {
         long bytes;
+
+        public long bytes() {
+            return bytes;
+        }
     }
 
     private static final int OVERHEAD = 64;
@@ -16,25 +20,26 @@ public abstract class Tally {
     private final Meter meter;
     private long bytes;
 
-    Tally(Meter meter) {
+    protected Tally(Meter meter) {
         this.meter = meter;
         grew(OVERHEAD);
     }
 
-    final void grew(long by) {
+    protected final void grew(long by) {
         bytes += by;
         meter.bytes += by;
     }
 
-    final void release() {
+    /** Takes its bytes off the meter. */
+    public final void release() {
         grew(-bytes);
     }
 
     /** The types of the rows that {@link #save} gives. */
-    abstract List<Type> types();
+    public abstract List<Type> types();
 
     /** The contents, as rows that {@link #restore} takes in the same order. */
-    abstract List<@Nullable Object[]> save();
+    public abstract List<@Nullable Object[]> save();
 
-    abstract void restore(@Nullable Object[] row);
+    public abstract void restore(@Nullable Object[] row);
 }

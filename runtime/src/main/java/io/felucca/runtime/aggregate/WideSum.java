@@ -69,18 +69,18 @@ public final class WideSum extends Tally {
     }
 
     @Override
-    List<Type> types() {
+    public List<Type> types() {
         return List.of(Type.VARCHAR, Type.BIGINT, Type.BIGINT, Type.BIGINT, Type.BIGINT);
     }
 
     @Override
-    List<@Nullable Object[]> save() {
+    public List<@Nullable Object[]> save() {
         return Collections.singletonList(
                 new Object[] {digits.toString(), (long) exponent, nans, positiveInfinities, negativeInfinities});
     }
 
     @Override
-    void restore(@Nullable Object[] row) {
+    public void restore(@Nullable Object[] row) {
         digits = new BigInteger((String) Objects.requireNonNull(row[0]));
         exponent = (int) number(row[1]);
         nans = number(row[2]);

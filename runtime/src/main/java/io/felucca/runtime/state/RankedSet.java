@@ -40,6 +40,10 @@ public final class RankedSet<T> {
         this.order = order;
     }
 
+    public Comparator<? super T> order() {
+        return order;
+    }
+
     public int size() {
         return size(root);
     }

@@ -1,0 +1,69 @@
+package io.felucca.sql.continuous;
+
+import io.felucca.api.FeluccaException;
+import io.felucca.planner.rel.Over;
+import io.felucca.runtime.calc.Calc;
+import io.felucca.runtime.over.OverRows;
+import io.felucca.runtime.over.OverWindow;
+import io.felucca.sql.aggregate.OverLayout;
+import io.felucca.sql.types.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexWindow;
+
+/** Functions with OVER. One operator has all of a select list's windows, after a projection of what they read. */
+final class OverLowering implements Lowering<Over> {
+    @Override
+    public Class<Over> type() {
+        return Over.class;
+    }
+
+    /** Refuses a call that cannot run, while it is still as it was written. */
+    static void check(RexOver call, Refusals refusals) {
+        try {
+            new OverLayout(new RexBuilder(Types.factory()), List.of()).window(List.of(call), false);
+        } catch (FeluccaException e) {
+            throw e.at(refusals.landmarks().call("OVER").toString());
+        }
+    }
+
+    @Override
+    public int compile(Over over, Compilation compilation) {
+        RelNode input = over.getInput();
+        RexBuilder builder = over.getCluster().getRexBuilder();
+        OverLayout layout = new OverLayout(builder, builder.identityProjects(input.getRowType()));
+        List<OverWindow> windows = Over.byWindow(over.calls()).stream()
+                .map(calls ->
+                        layout.window(calls, Over.isInOrder(input, calls.get(0).getWindow())))
+                .toList();
+        Calc.Spec read = new Calculations(input, builder.makeLiteral(true), layout.columns()).spec(compilation);
+        OverRows.Spec spec = new OverRows.Spec(
+                read.types(), input.getRowType().getFieldCount(), windows, TopKLowering.removal(input));
+        return compilation.add(spec, compilation.add(read, compilation.compile(input)));
+    }
+
+    @Override
+    public Line explain(Over over, List<String> in) {
+        List<String> columns = new ArrayList<>(in);
+        StringJoiner text = new StringJoiner("; ", "Over ", "");
+        for (List<RexOver> calls : Over.byWindow(over.calls())) {
+            RexWindow window = calls.get(0).getWindow();
+            List<String> names = calls.stream()
+                    .map(call -> call.getAggOperator().getName().replace("$SUM0", "SUM") + "("
+                            + String.join(", ", Explanation.texts(call.getOperands(), in)) + ")")
+                    .toList();
+            columns.addAll(names);
+            text.add(String.join(", ", names)
+                    + (window.partitionKeys.isEmpty()
+                            ? ""
+                            : " for each " + String.join(", ", Explanation.texts(window.partitionKeys, in)))
+                    + (window.orderKeys.isEmpty() ? "" : " by " + SortLowering.text(Over.order(window), in))
+                    + (Over.isInOrder(over.getInput(), window) ? ", as rows arrive" : ""));
+        }
+        return new Line(text.toString(), columns);
+    }
+}

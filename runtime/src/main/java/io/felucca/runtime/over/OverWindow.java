@@ -1,0 +1,66 @@
+package io.felucca.runtime.over;
+
+import io.felucca.api.Batch;
+import io.felucca.api.Column;
+import io.felucca.runtime.aggregate.Tally;
+import io.felucca.value.Footprint;
+import io.felucca.value.SortKey;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The functions that share a PARTITION BY and an ORDER BY.
+ *
+ * @param inOrder whether rows never leave, and each that comes is the last of its partition
+ */
+public record OverWindow(List<Integer> partition, List<SortKey> order, boolean inOrder, List<OverFunction> functions)
+        implements Serializable {
+
+    /**
+     * Evaluates a whole partition of a finite query.
+     *
+     * @param rows the numbers of its rows, in order
+     * @param results a column for each function, which is written at those numbers
+     * @param memory hears after each value by how many bytes the results and the working space have grown
+     */
+    public void evaluate(Batch batch, int[] rows, List<Column> results, LongConsumer memory) {
+        Partition whole = new Partition(batch, order) {
+            @Override
+            long first() {
+                return 0;
+            }
+
+            @Override
+            long end() {
+                return rows.length;
+            }
+
+            @Override
+            int row(long at) {
+                return rows[(int) at];
+            }
+
+            @Override
+            @Nullable
+            Object result(long at, int function) {
+                return results.get(function).get(row(at));
+            }
+        };
+        for (int number = 0; number < functions.size(); number++) {
+            Tally.Meter meter = new Tally.Meter();
+            Evaluator evaluator = functions.get(number).evaluator(whole, number, true, meter);
+            Column column = results.get(number);
+            for (int at = 0; at < rows.length; at++) {
+                long before = meter.bytes();
+                Object value = evaluator.valueAt(at);
+                column.set(rows[at], value);
+                boolean isNew = !column.isPrimitive() && (at == 0 || !Objects.equals(value, column.get(rows[at - 1])));
+                memory.accept(meter.bytes() - before + (isNew ? Footprint.of(value) : 0));
+            }
+            memory.accept(-meter.bytes());
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package io.felucca.runtime.over;
+
+import io.felucca.runtime.accumulator.Accumulator;
+import io.felucca.runtime.accumulator.Aggregation;
+import io.felucca.runtime.aggregate.Tally;
+import io.felucca.runtime.state.Removal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An aggregate over frames. One accumulator holds a run of positions, and is moved from frame to frame by adding and
+ * removing the rows at its ends. It starts afresh where that would cost more, or would upset an order that matters.
+ */
+final class SlidingAggregate implements Evaluator {
+    private final OverFunction function;
+    private final OverFrame frame;
+    private final Aggregation aggregation;
+    private final Partition partition;
+    private final boolean commutative;
+    private final boolean running;
+    private final Tally.Meter meter;
+
+    /** The rows from {@code from} up to {@code to}. */
+    private @Nullable Accumulator held;
+
+    private long from;
+    private long to;
+    private boolean changed;
+    private @Nullable Object result;
+
+    /** If {@code running}, the accumulator only ever gains the rows after those that it has. */
+    SlidingAggregate(
+            OverFunction function, Aggregation aggregation, Partition partition, boolean running, Tally.Meter meter) {
+        this.function = function;
+        this.frame = function.frame();
+        this.aggregation = aggregation;
+        this.partition = partition;
+        this.commutative = aggregation.isCommutative();
+        this.running = running;
+        this.meter = meter;
+    }
+
+    @Override
+    public @Nullable Object valueAt(long at) {
+        partition.check(frame, at);
+        long start = partition.frameStart(frame, at);
+        long end = Math.max(start, partition.frameEnd(frame, at));
+        Accumulator accumulator = held != null && canMove(start, end) ? held : startAt(start);
+        changed |= start != from || end != to;
+        while (to < end || from > start) {
+            long other = to < end ? to++ : --from;
+            if (!partition.excludes(frame, at, other)) {
+                accumulator.add(arguments(partition.row(other)));
+            }
+        }
+        while (from < start || to > end) {
+            accumulator.remove(arguments(partition.row(from < start ? from++ : --to)));
+        }
+        if (changed) {
+            result = accumulator.result();
+            changed = false;
+        }
+        return result;
+    }
+
+    private boolean canMove(long start, long end) {
+        return frame.exclusion() == OverFrame.Exclusion.NO_OTHER
+                && start <= to
+                && end >= from
+                && Math.abs(start - from) + Math.abs(end - to) <= Math.max(2, end - start)
+                && (commutative || (start >= from && end >= to));
+    }
+
+    private Accumulator startAt(long start) {
+        release();
+        held = aggregation.start(running ? Removal.NEVER : commutative ? Removal.ANY_ORDER : Removal.IN_ORDER, meter);
+        from = start;
+        to = start;
+        changed = true;
+        return held;
+    }
+
+    private @Nullable Object[] arguments(int row) {
+        return partition.arguments(row, function.arguments());
+    }
+
+    @Override
+    public void inserted(long at, int row) {
+        if (held == null || at >= to) {
+            return;
+        }
+        to++;
+        if (at <= from) {
+            from++;
+        } else if (commutative && frame.exclusion() == OverFrame.Exclusion.NO_OTHER) {
+            held.add(arguments(row));
+            changed = true;
+        } else {
+            release();
+        }
+    }
+
+    @Override
+    public void removed(long at, int row) {
+        if (held == null || at >= to) {
+            return;
+        }
+        to--;
+        if (at < from) {
+            from--;
+        } else if ((commutative || at == from) && frame.exclusion() == OverFrame.Exclusion.NO_OTHER) {
+            held.remove(arguments(row));
+            changed = true;
+        } else {
+            release();
+        }
+    }
+
+    @Override
+    public long neededFrom(long at) {
+        return running ? to : Math.min(partition.frameStart(frame, at), held == null ? at : from);
+    }
+
+    @Override
+    public void release() {
+        if (held != null) {
+            held.release();
+            held = null;
+        }
+    }
+
+    /** The accumulator of a running aggregate, for saving and restoring. */
+    Accumulator accumulator() {
+        return held == null ? startAt(0) : held;
+    }
+
+    /** How many rows a running aggregate has taken. */
+    long taken() {
+        return to;
+    }
+
+    void setTaken(long count) {
+        accumulator();
+        to = count;
+    }
+}
