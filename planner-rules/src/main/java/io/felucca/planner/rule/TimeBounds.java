@@ -68,7 +68,10 @@ public final class TimeBounds {
         RelNode input = join.getInput(side);
         List<Reach> reaches = new ArrayList<>();
         for (Gap gap : gaps) {
-            Optional<Long> millis = gap.earlierSide() == side ? lastPartner(gap) : Optional.empty();
+            if (gap.earlierSide() != side) {
+                continue;
+            }
+            Optional<Long> millis = lastPartner(gap);
             if (!StreamProperties.isInsertOnly(input)) {
                 millis = later(millis, delay(input, gap.earlier()));
             }

@@ -1,5 +1,6 @@
 package io.felucca.runtime.join;
 
+import io.felucca.runtime.state.Ints;
 import java.io.Serializable;
 import java.util.List;
 
@@ -17,6 +18,13 @@ public record Access(List<Integer> keys, List<Integer> required, List<Bound> bou
     /** By {@code =} on some columns. */
     public static Access byEquality(List<Integer> keys) {
         return new Access(keys, keys, List.of());
+    }
+
+    /** The required columns that equal keys do not vouch for, given that the other side's are not NULL. */
+    int[] guards() {
+        return Ints.toArray(required.stream()
+                .filter(column -> !bounds.isEmpty() || !keys.contains(column))
+                .toList());
     }
 
     int[] boundColumns() {

@@ -136,7 +136,9 @@ public final class HashJoin implements Operator {
         int matches = 0;
         if (other.ordered == null) {
             for (; found != RowBag.NONE; found = other.rows.next(found)) {
-                matches += pair(round, op, slot, other, found);
+                if (!Pairs.hasNull(other.rows.rows(), other.guards, found)) {
+                    matches += pair(round, op, slot, other, found);
+                }
             }
             return matches;
         }

@@ -20,6 +20,7 @@ final class JoinSide {
 
     final int[] boundColumns;
     final int[] required;
+    final int[] guards;
     final @Nullable Sweeper sweeper;
     private final int[] keyColumns;
 
@@ -54,6 +55,7 @@ final class JoinSide {
         ordered = access.bounds().isEmpty() ? null : new SlotTrees(rows.rows(), access.bounds());
         boundColumns = access.boundColumns();
         required = Ints.toArray(access.required());
+        guards = access.guards();
         sweeper = Sweeper.of(horizon, rows, slot -> matches[slot] > 0, this::forget);
         if (padsOther) {
             rows.padWithNulls();

@@ -35,7 +35,7 @@ public final class TableLookup implements Operator {
     }
 
     private final int[] streamKeys;
-    private final int[] required;
+    private final int[] guards;
     private final int[] boundColumns;
     private final boolean preserved;
     private final KeyTable keys;
@@ -47,12 +47,8 @@ public final class TableLookup implements Operator {
 
     private TableLookup(Spec spec, Bindings bindings) {
         streamKeys = Ints.toArray(spec.stream().keys());
-        // The table holds no row that a NULL in a key would find.
-        Access access = spec.stream().access();
-        required = Ints.toArray(access.required().stream()
-                .filter(column -> !access.bounds().isEmpty() || !access.keys().contains(column))
-                .toList());
-        boundColumns = access.boundColumns();
+        guards = spec.stream().access().guards();
+        boundColumns = spec.stream().access().boundColumns();
         preserved = spec.stream().preserved();
         keys = new KeyTable(spec.table().keyTypes());
         table = new JoinSide(spec.table(), preserved);
@@ -73,7 +69,7 @@ public final class TableLookup implements Operator {
                 changeTable();
             }
             boolean matched = ids[row] != KeyTable.ABSENT
-                    && !Pairs.hasNull(in, required, row)
+                    && !Pairs.hasNull(in, guards, row)
                     && probe(round, in, row, times[row], steps[row]);
             if (preserved && !matched) {
                 pairs.add(round, Op.INSERT, times[row], steps[row], row, RowBag.NONE);

@@ -1,0 +1,18 @@
+-- One query to a line. {a} has k, v and ts, and no window. {r} has k, w and ts, with a window or without.
+SELECT a.v, r.w FROM {a} a JOIN {r} r ON a.k = r.k AND r.ts BETWEEN a.ts - 2 AND a.ts + 3
+SELECT a.v, r.w FROM {a} a LEFT JOIN {r} r ON a.k = r.k AND r.ts BETWEEN a.ts - 2 AND a.ts + 3
+SELECT a.v, r.w FROM {a} a RIGHT JOIN {r} r ON a.k = r.k AND r.ts > a.ts AND r.ts < a.ts + 4 AND r.w <> a.v
+SELECT a.v, r.w FROM {a} a FULL JOIN {r} r ON ABS(a.ts - r.ts) <= 1
+SELECT a.v, r.w FROM {a} a FULL JOIN {r} r ON a.ts = r.ts + 2
+SELECT a.v, r.w FROM (SELECT v, ts, ts + COALESCE(v, 0) AS ends FROM {a} a) a JOIN {r} r ON r.ts BETWEEN a.ts AND a.ends
+SELECT k, v FROM {a} a WHERE EXISTS (SELECT 1 FROM {r} r WHERE r.k = a.k AND r.ts BETWEEN a.ts AND a.ts + 3)
+SELECT k, v FROM {a} a WHERE NOT EXISTS (SELECT 1 FROM {r} r WHERE r.k = a.k AND r.ts BETWEEN a.ts - 3 AND a.ts + 1)
+SELECT k, v FROM {a} a WHERE v NOT IN (SELECT w FROM {r} r WHERE r.ts BETWEEN a.ts - 1 AND a.ts + 1)
+SELECT k, v > ANY (SELECT w FROM {r} r WHERE r.ts = a.ts) FROM {a} a
+SELECT k, w FROM {r} r WHERE NOT EXISTS (SELECT 1 FROM {a} a WHERE r.k = a.k AND a.ts BETWEEN r.ts - 3 AND r.ts + 1)
+SELECT a.v, d.w FROM {a} a LEFT JOIN LATERAL (SELECT w + a.k AS w FROM {r} r WHERE r.ts BETWEEN a.ts AND a.ts + 1) d ON TRUE
+SELECT a.k, COUNT(r.w) FROM {a} a LEFT JOIN {r} r ON a.k = r.k AND r.ts BETWEEN a.ts AND a.ts + 3 GROUP BY a.k
+SELECT a.v, r.w, z.v FROM {a} a JOIN {r} r ON a.k = r.k AND r.ts BETWEEN a.ts AND a.ts + 3 JOIN {a} z ON z.k = r.w AND z.ts BETWEEN r.ts AND r.ts + 2
+-- From here on, neither has a window.
+SELECT a.v, r.w, z.v FROM {a} a LEFT JOIN {r} r ON a.k = r.k AND r.ts BETWEEN a.ts AND a.ts + 3 LEFT JOIN {a} z ON z.k = a.v AND z.ts BETWEEN a.ts - 1 AND a.ts + 1
+SELECT k FROM {a} a WHERE NOT EXISTS (SELECT 1 FROM {r} r WHERE r.k = a.k AND r.ts BETWEEN a.ts AND a.ts + 3) AND EXISTS (SELECT 1 FROM {r} r WHERE r.w = a.v AND r.ts BETWEEN a.ts - 2 AND a.ts + 1)
