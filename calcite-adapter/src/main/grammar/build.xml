@@ -38,6 +38,7 @@
           put="( where = Where() | { where = null; } ) { fromClause = null;"/>
     <hook find="tableRef = Unpivot(tableRef)&#10;    ]"
           put="tableRef = Unpivot(tableRef) ] { tableRef = window(tableRef); }"/>
+    <hook find="EXPLICIT_TABLE.createCall(pos, tableRef)" put="EXPLICIT_TABLE.createCall(pos, window(tableRef))"/>
     <hook find="[ tableRef = Tablesample(tableRef) ]"
           put="{ tableRef = window(tableRef); } [ tableRef = Tablesample(tableRef) ]"/>
 

@@ -1,6 +1,7 @@
 package io.felucca.sql.analyze;
 
 import io.felucca.planner.rel.OutermostSort;
+import io.felucca.planner.rel.Sample;
 import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.plan.RelOptCluster;
@@ -8,13 +9,16 @@ import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.prepare.Prepare;
 import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSampleSpec;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
@@ -68,6 +72,24 @@ final class Converter extends SqlToRelConverter {
         return top && root.rel instanceof Sort sort
                 ? root.withRel(new OutermostSort(sort.getInput(), sort.getCollation(), sort.offset, sort.fetch))
                 : root;
+    }
+
+    @Override
+    public RelNode convertSelect(SqlSelect select, boolean top) {
+        return WindowBound.resolve(super.convertSelect(select, top));
+    }
+
+    /** Calcite would replace a sample of 0 percent, and the stream under it, with no rows. */
+    @Override
+    protected void convertFrom(Blackboard board, @Nullable SqlNode from, @Nullable List<String> fieldNames) {
+        if (from instanceof SqlCall call && from.getKind() == SqlKind.TABLESAMPLE) {
+            convertFrom(board, call.operand(0), fieldNames);
+            var spec = (SqlSampleSpec.SqlTableSampleSpec) SqlLiteral.sampleValue(call.operand(1));
+            Long seed = spec.isRepeatable() ? Long.valueOf(spec.getRepeatableSeed()) : null;
+            board.setRoot(new Sample(board.root(), spec.sampleRate.doubleValue(), seed), true);
+        } else {
+            super.convertFrom(board, from, fieldNames);
+        }
     }
 
     @Override

@@ -24,6 +24,7 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSampleSpec;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.SqlWith;
@@ -272,6 +273,9 @@ final class Preparation {
             }
             return joined;
         }
+        if (item.getKind() == SqlKind.TABLESAMPLE) {
+            return sample((SqlCall) item);
+        }
         if (item instanceof SqlCall aliased && item.getKind() == SqlKind.AS) {
             String alias = aliased.operand(1).toString();
             names.add(alias);
@@ -290,6 +294,25 @@ final class Preparation {
         String alias = Util.last(name.names);
         names.add(alias);
         return Syntax.as(relation(item, alias), alias);
+    }
+
+    /** Moves a sample inside its item's alias, so that every item of FROM has its alias on top. */
+    private SqlNode sample(SqlCall sample) {
+        if (!(SqlLiteral.sampleValue(sample.operand(1)) instanceof SqlSampleSpec.SqlTableSampleSpec)) {
+            throw Syntax.unsupported(sample, "TABLESAMPLE SUBSTITUTE");
+        }
+        SqlNode item = from(sample.operand(0));
+        SqlCall aliased = (SqlCall)
+                (item.getKind() == SqlKind.AS
+                        ? item
+                        : Syntax.as(item, SUBQUERY + sources.all().size()));
+        if (aliased.operand(0).isA(Set.of(SqlKind.LATERAL, SqlKind.UNNEST))) {
+            throw Syntax.unsupported(
+                    sample, "TABLESAMPLE on LATERAL, UNNEST or a table function, other than through a subquery,");
+        }
+        aliased.setOperand(
+                0, sample.getOperator().createCall(sample.getParserPosition(), aliased.operand(0), sample.operand(1)));
+        return aliased;
     }
 
     private static @Nullable SqlIdentifier name(SqlNode item) {
@@ -372,7 +395,7 @@ final class Preparation {
 
     private SqlNode derived(SqlNode item) {
         return switch (item.getKind()) {
-            case TABLESAMPLE, MATCH_RECOGNIZE, PIVOT, UNPIVOT, EXTEND ->
+            case MATCH_RECOGNIZE, PIVOT, UNPIVOT, EXTEND ->
                 throw Syntax.unsupported(item, item.getKind().name());
             case SNAPSHOT -> throw Syntax.unsupported(item, "FOR SYSTEM_TIME");
             case COLLECTION_TABLE -> tableFunction((SqlCall) item);
@@ -389,6 +412,10 @@ final class Preparation {
     /** A table function may read the items before it in FROM, whether or not LATERAL is written. */
     private SqlNode tableFunction(SqlCall table) {
         SqlBasicCall call = table.operand(0);
+        if (WindowTableCall.is(call)) {
+            mark(call);
+            return node(WindowTableCall.respell(call));
+        }
         operands(call, -1);
         mark(call);
         spellings.tableFunction(call);

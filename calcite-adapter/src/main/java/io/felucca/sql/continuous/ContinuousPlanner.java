@@ -28,9 +28,9 @@ public final class ContinuousPlanner {
     private final ResultOrder order;
 
     private ContinuousPlanner(AnalyzedQuery query) {
-        this.query = query;
+        this.query = WindowTables.close(query);
         this.refusals = new Refusals(query.landmarks());
-        this.order = new ResultOrder(query);
+        this.order = new ResultOrder(this.query);
     }
 
     /**

@@ -14,6 +14,8 @@ final class Lowerings {
             new WindowLowering(),
             new AsOfBoundaryLowering(),
             new BoundsLowering(),
+            new WindowTableLowering(),
+            new SampleLowering(),
             new JoinLowering(),
             new SubqueryLowering(),
             new SubqueryLowering.OfDomain(),

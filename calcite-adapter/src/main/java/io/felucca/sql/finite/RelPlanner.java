@@ -5,6 +5,8 @@ import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
+import io.felucca.planner.rel.Sample;
+import io.felucca.planner.rel.WindowTable;
 import io.felucca.session.Relation;
 import io.felucca.sql.codegen.ExpressionText;
 import io.felucca.sql.codegen.Expressions;
@@ -127,6 +129,12 @@ final class RelPlanner {
         } else if (rel instanceof Uncollect unnest) {
             Operator arrays = whole(unnest.getInput(), unnest.getInput().getRowType());
             return new UnnestOperator(arrays, fields(rel), unnest.withOrdinality);
+        } else if (rel instanceof Sample sample) {
+            return new SampleOperator(
+                    whole(sample.getInput(), sample.getRowType()), sample.share(), sample.seed(), sample.description());
+        } else if (rel instanceof WindowTable table) {
+            return new WindowTableOperator(
+                    whole(table.getInput(), table.getInput().getRowType()), fields(rel), table.time(), table.windows());
         } else if (rel instanceof TableFunctionScan scan) {
             return TableFunctionOperator.of(scan, level);
         } else if (rel instanceof RepeatUnion recursion && recursion.getTransientTable() != null) {

@@ -60,7 +60,6 @@ class AnalyzerErrorsTest {
             SELECT CONTEXT('a')                                | 0A000 | 8  | CONTEXT
             SELECT FFT(price) FROM trades                      | 0A000 | 8  | FFT
             SELECT * FROM TABLE(VIOLATIONS('d'))               | 0A000 | 21 | VIOLATIONS
-            SELECT * FROM trades TABLESAMPLE BERNOULLI(5)      | 0A000 | 15 | TABLESAMPLE
             SELECT * FROM items FOR SYSTEM_TIME AS OF NOW()    | 0A000 | 15 | FOR SYSTEM_TIME
             SELECT MAP['a', 1]                                 | 0A000 | 1  | MAP
             """)

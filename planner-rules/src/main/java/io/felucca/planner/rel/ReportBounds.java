@@ -27,15 +27,20 @@ public final class ReportBounds extends SingleRel implements StreamRel {
 
     @Override
     protected RelDataType deriveRowType() {
-        return getCluster()
+        return withBounds(getInput());
+    }
+
+    /** A node's columns, and then a window's two bounds. */
+    static RelDataType withBounds(RelNode rel) {
+        return rel.getCluster()
                 .getTypeFactory()
                 .builder()
+                .addAll(rel.getRowType().getFieldList())
+                .add("window_start", SqlTypeName.TIMESTAMP, 3)
+                .nullable(true)
+                .add("window_end", SqlTypeName.TIMESTAMP, 3)
+                .nullable(true)
                 .uniquify()
-                .addAll(getInput().getRowType().getFieldList())
-                .add("WINDOW_START()", SqlTypeName.TIMESTAMP, 3)
-                .nullable(true)
-                .add("WINDOW_END()", SqlTypeName.TIMESTAMP, 3)
-                .nullable(true)
                 .build();
     }
 

@@ -103,7 +103,7 @@ public final class StreamProperties {
         RelNode rel = belowCalculations(tree);
         if (rel instanceof Union union && union.all) {
             return union.getInputs().stream().anyMatch(StreamProperties::hasNoWindow);
-        } else if (rel instanceof TopK || rel instanceof Over) {
+        } else if (rel instanceof TopK || rel instanceof Over || rel instanceof Sample || rel instanceof WindowTable) {
             return isInsertOnly(rel) && hasNoWindow(rel.getInput(0));
         } else if (rel instanceof FlatMap || rel instanceof SubqueryJoin || rel instanceof IntervalJoin) {
             return isInsertOnly(rel) && JoinProperties.isEndless(rel);
@@ -142,7 +142,7 @@ public final class StreamProperties {
             return Optional.of(spec.keys()).filter(keys -> !keys.isEmpty());
         } else if (rel instanceof StreamWindow window && window.spec() instanceof WindowSpec.PartitionedRows spec) {
             return Optional.of(spec.keys()).filter(keys -> spec.count() == 1);
-        } else if (rel instanceof Filter || rel instanceof Sort) {
+        } else if (rel instanceof Filter || rel instanceof Sort || rel instanceof Sample) {
             return keys(rel.getInput(0));
         } else if (rel instanceof Project project) {
             List<Integer> sources = project.getProjects().stream()

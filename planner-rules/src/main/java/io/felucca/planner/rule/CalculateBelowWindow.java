@@ -1,6 +1,7 @@
 package io.felucca.planner.rule;
 
 import io.felucca.planner.rel.FlatMap;
+import io.felucca.planner.rel.Sample;
 import io.felucca.planner.rel.StreamWindow;
 import io.felucca.planner.rel.WindowSpec;
 import java.util.List;
@@ -12,8 +13,8 @@ import org.apache.calcite.tools.RelBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Filters, projects and unnests rows before a window in which a row's stay depends on its time alone. The window then holds less,
- * and each row is evaluated once rather than as it enters and again as it leaves.
+ * Filters, samples, projects and unnests rows before a window in which a row's stay depends on its time alone. The
+ * window then holds less, and each row is evaluated once rather than as it enters and again as it leaves.
  *
  * <pre>
  * Filter(v > 1)             Window(range)
@@ -28,7 +29,10 @@ final class CalculateBelowWindow extends Rewrite<SingleRel> {
     @Override
     @Nullable
     RelNode rewrite(SingleRel calculation, RelBuilder builder) {
-        if ((calculation instanceof Filter || calculation instanceof Project || calculation instanceof FlatMap)
+        if ((calculation instanceof Filter
+                        || calculation instanceof Project
+                        || calculation instanceof FlatMap
+                        || calculation instanceof Sample)
                 && calculation.getInput().stripped() instanceof StreamWindow window
                 && (window.spec() instanceof WindowSpec.Range
                         || window.spec() instanceof WindowSpec.Now

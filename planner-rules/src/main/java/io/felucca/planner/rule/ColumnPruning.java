@@ -3,6 +3,7 @@ package io.felucca.planner.rule;
 import io.felucca.planner.rel.FlatMap;
 import io.felucca.planner.rel.Over;
 import io.felucca.planner.rel.Report;
+import io.felucca.planner.rel.Sample;
 import io.felucca.planner.rel.StreamWindow;
 import io.felucca.planner.rel.SubqueryJoin;
 import io.felucca.planner.rel.TopK;
@@ -60,6 +61,8 @@ final class ColumnPruning {
             return narrow(window, used);
         } else if (rel instanceof Report report && report.kind() == Report.Kind.ENTERING) {
             return new Report(narrow(report.getInput(), used), report.kind());
+        } else if (rel instanceof Sample sample) {
+            return sample.copy(sample.getTraitSet(), List.of(narrow(sample.getInput(), used)));
         } else if (rel instanceof Join join) {
             return narrow(join, used);
         } else if (rel instanceof SubqueryJoin join) {
