@@ -62,6 +62,10 @@ public final class Mirror {
         return copy;
     }
 
+    synchronized int size() {
+        return slots.size() - deadCount;
+    }
+
     /** Ends one query's use of the mirror. The last frees its rows. */
     public void release() {
         synchronized (this) {

@@ -140,6 +140,12 @@ public final class Table {
         return mirror.get();
     }
 
+    /** How many rows the table has if it is mirrored. Otherwise how many it has had, which takes no scan to tell. */
+    public long approximateRows(Cancellation cancellation) {
+        Mirror current = mirror.get();
+        return current != null ? current.size() : latch.shared(cancellation, this::lastId);
+    }
+
     /** The table's mirror for one more query, which must release it. This may load the table. */
     public Mirror retainMirror(long maxBytes, Cancellation cancellation) {
         return mirroring.alone(cancellation::check, () -> {

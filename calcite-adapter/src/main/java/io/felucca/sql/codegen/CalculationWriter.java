@@ -3,6 +3,7 @@ package io.felucca.sql.codegen;
 import com.google.common.collect.Lists;
 import io.felucca.api.Type;
 import io.felucca.runtime.code.Calculation;
+import io.felucca.runtime.code.Stage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,17 +17,39 @@ final class CalculationWriter {
     private static final int COPIES_IN_METHOD = 100;
 
     private final ClassSource owner = new ClassSource();
-    private final MethodBody apply = new MethodBody(
-            owner,
-            "public int apply(Batch in, Batch out, int[] selected, " + Calculation.Failures.class.getCanonicalName()
-                    + " failures)",
-            true);
+    private final boolean staged;
+    private final MethodBody apply;
 
-    GeneratedCode<Calculation> write(
+    private CalculationWriter(boolean staged) {
+        this.staged = staged;
+        apply = new MethodBody(
+                owner,
+                "public int apply(Batch in, Batch out, int[] selected, " + (staged ? "int count, " : "")
+                        + Calculation.Failures.class.getCanonicalName() + " failures)",
+                true);
+    }
+
+    static GeneratedCode<Calculation> whole(
             RexBuilder builder, RelDataType input, List<RexNode> conditions, List<RexNode> projects) {
+        return new CalculationWriter(false).write(Calculation.class, builder, input, conditions, projects);
+    }
+
+    /** The same loop, over the rows that earlier stages have selected. */
+    static GeneratedCode<Stage> stage(
+            RexBuilder builder, RelDataType input, List<RexNode> conditions, List<RexNode> projects) {
+        return new CalculationWriter(true).write(Stage.class, builder, input, conditions, projects);
+    }
+
+    private <T> GeneratedCode<T> write(
+            Class<T> type, RexBuilder builder, RelDataType input, List<RexNode> conditions, List<RexNode> projects) {
         apply.line("int size = in.size();");
         apply.line("int passed = 0;");
-        apply.open("for (int row = 0; row < size; row++)");
+        if (staged) {
+            apply.open("for (int next = 0; next < count; next++)");
+            apply.line("int row = selected[next];");
+        } else {
+            apply.open("for (int row = 0; row < size; row++)");
+        }
         apply.open("try");
         List<RexNode> all =
                 Stream.concat(conditions.stream(), projects.stream()).toList();
@@ -42,7 +65,7 @@ final class CalculationWriter {
         apply.close();
         copy(projects);
         apply.line("return passed;");
-        return owner.finish(Calculation.class, apply.text());
+        return owner.finish(type, apply.text());
     }
 
     private void compute(Translator translator, List<RexNode> projects) {

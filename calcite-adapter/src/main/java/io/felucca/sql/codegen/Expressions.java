@@ -13,6 +13,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
@@ -32,8 +33,7 @@ public final class Expressions {
     public static GeneratedCode<Calculation> calculation(
             RexBuilder builder, RelDataType input, @Nullable RexNode condition, List<RexNode> projects) {
         Normalizer normalizer = new Normalizer(builder);
-        return new CalculationWriter()
-                .write(builder, input, conjuncts(condition, normalizer), normalizer.apply(projects));
+        return CalculationWriter.whole(builder, input, conjuncts(condition, normalizer), normalizer.apply(projects));
     }
 
     /** A condition over the columns of {@code left} and then those of {@code right}. */
@@ -57,6 +57,17 @@ public final class Expressions {
      */
     public static boolean isDeterministic(RexNode node) {
         return Variability.of(node) != Variability.PER_CALL;
+    }
+
+    /** Whether equal rows give equal values in every run. */
+    public static boolean isRepeatable(RexNode node) {
+        if (node instanceof RexFieldAccess access) {
+            return isRepeatable(access.getReferenceExpr());
+        }
+        return !(node instanceof RexCall call)
+                || (call.getOperator().isDeterministic()
+                        && !call.getOperator().isDynamicFunction()
+                        && call.getOperands().stream().allMatch(Expressions::isRepeatable));
     }
 
     /** Whether a query of one row of expressions gives the same values whenever it runs with the same NOW(). */
@@ -92,8 +103,8 @@ public final class Expressions {
                         .toList();
     }
 
-    /** Whether it is cheap and cannot fail. */
-    static boolean isSimple(RexNode node) {
+    /** Whether an expression is cheap and cannot fail. */
+    public static boolean isSimple(RexNode node) {
         if (!(node instanceof RexCall call)) {
             return node instanceof RexInputRef || node instanceof RexLiteral || node instanceof RexDynamicParam;
         }

@@ -2,7 +2,9 @@ package io.felucca.sql.codegen;
 
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.code.Code;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A class that implements an interface, as source. No value from a query stands in the source, so queries that differ
@@ -26,5 +28,19 @@ public record GeneratedCode<T>(Class<T> type, String source, List<Object> consta
     @Override
     public T instantiate(Bindings bindings) {
         return type.cast(CompiledClasses.instantiate(type, source, constants.toArray(), bindings));
+    }
+
+    /** Constants that are arrays are compared by their contents. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof GeneratedCode<?> that
+                && type.equals(that.type)
+                && source.equals(that.source)
+                && Arrays.deepEquals(constants.toArray(), that.constants.toArray());
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * source.hashCode() + Arrays.deepHashCode(constants.toArray());
     }
 }

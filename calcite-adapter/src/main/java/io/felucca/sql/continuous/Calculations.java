@@ -2,13 +2,22 @@ package io.felucca.sql.continuous;
 
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.runtime.calc.Calc;
+import io.felucca.runtime.calc.CostlyCode;
+import io.felucca.runtime.calc.FilterTerms;
+import io.felucca.runtime.code.Calculation;
+import io.felucca.runtime.code.Code;
+import io.felucca.sql.codegen.ExpressionCost;
 import io.felucca.sql.codegen.Expressions;
+import io.felucca.sql.codegen.TermWriter;
 import io.felucca.sql.types.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 
@@ -64,10 +73,21 @@ record Calculations(RelNode input, RexNode condition, List<RexNode> projects) {
         return new Calc.Spec(
                 projects.stream().map(each -> Types.fromCalcite(each.getType())).toList(),
                 sources,
-                onlyPicks()
-                        ? null
-                        : compilation.keep(Expressions.calculation(
-                                input.getCluster().getRexBuilder(), input.getRowType(), condition, computed)),
+                onlyPicks() ? null : code(computed, compilation),
                 StreamProperties.entersWithStreamRows(input));
+    }
+
+    private Code<Calculation> code(List<RexNode> computed, Compilation compilation) {
+        RexBuilder builder = input.getCluster().getRexBuilder();
+        Optional<FilterTerms> terms =
+                TermWriter.write(builder, input.getRowType(), condition, computed, compilation::keep);
+        Code<Calculation> code = terms.isPresent()
+                ? terms.get()
+                : compilation.keep(Expressions.calculation(builder, input.getRowType(), condition, computed));
+        List<RexNode> all =
+                Stream.concat(Stream.of(condition), computed.stream()).toList();
+        return all.stream().anyMatch(ExpressionCost::isCostly) && all.stream().allMatch(Expressions::isRepeatable)
+                ? new CostlyCode(Compilation.types(input), code)
+                : code;
     }
 }

@@ -10,6 +10,7 @@ import io.felucca.runtime.flow.Plan;
 import io.felucca.runtime.join.TableProbe;
 import io.felucca.runtime.operator.OperatorSpec;
 import io.felucca.runtime.report.Limit;
+import io.felucca.runtime.share.Repeatability;
 import io.felucca.session.Relation;
 import io.felucca.sql.codegen.GeneratedCode;
 import io.felucca.sql.types.Types;
@@ -31,9 +32,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A runtime plan as it is being put together: its nodes, its inputs and its generated code. */
 final class Compilation {
-    private final List<Plan.Node> nodes = new ArrayList<>();
+    private final NodeList nodes = new NodeList();
     private final List<PlannedSubquery.Result> subqueries = new ArrayList<>();
     private final List<Plan.Subquery> subplans = new ArrayList<>();
+    private final List<Compilation> inners = new ArrayList<>();
     private final IdentityHashMap<RelNode, Integer> periodicWindows = new IdentityHashMap<>();
 
     // A query and its subqueries share these.
@@ -45,6 +47,8 @@ final class Compilation {
 
     /** The nodes that give outer values to the subqueries that are being compiled, the innermost first. */
     private final Deque<Integer> domains = new ArrayDeque<>();
+
+    private int reportingNodes;
 
     /** Set while the tables of a lookup are compiled. */
     private @Nullable Lookup lookup;
@@ -75,6 +79,7 @@ final class Compilation {
     /** Adds the nodes for a whole query. Periodic windows come first, since other nodes act on all of a round's reports. */
     void compileResult(RelNode result) {
         PeriodicWindows.in(result).forEach(window -> periodicWindows.put(window, compile(window)));
+        reportingNodes = nodes.nodes().size();
         compile(result);
     }
 
@@ -83,7 +88,7 @@ final class Compilation {
         if (periodicWindows.containsKey(rel)) {
             return periodicWindows.get(rel);
         }
-        return Objects.requireNonNull(Lowerings.of(rel)).compile(rel, this);
+        return nodes.within(rel, () -> Objects.requireNonNull(Lowerings.of(rel)).compile(rel, this));
     }
 
     /** Compiles a lookup's tables, whose commits must keep their place among the rows that the node {@code rows} gives. */
@@ -145,8 +150,7 @@ final class Compilation {
     }
 
     private int add(Plan.Node node) {
-        nodes.add(node);
-        return nodes.size() - 1;
+        return nodes.add(node);
     }
 
     /** The number of a stream, or of a subquery, which is compiled when it is first met. */
@@ -159,6 +163,7 @@ final class Compilation {
             Compilation inner = new Compilation(this);
             inner.compileResult(result.rel());
             subqueries.add(result);
+            inners.add(inner);
             subplans.add(new Plan.Subquery(inner.plan(result.limit()), result.stamp()));
         }
         return Plan.Subquery.number(subqueries.indexOf(result));
@@ -178,7 +183,31 @@ final class Compilation {
     }
 
     Plan plan(Limit limit) {
-        return new Plan(List.copyOf(nodes), streams.size(), limit, List.copyOf(subplans));
+        return new Plan(nodes.nodes(), streams.size(), limit, List.copyOf(subplans));
+    }
+
+    Repeatability repeatability() {
+        return new Repeatability(nodes.repeatable(), reportingNodes);
+    }
+
+    /** As {@link NodeList#ownedBy}. */
+    @Nullable
+    List<Integer> nodesOf(RelNode rel) {
+        return nodes.ownedBy(rel);
+    }
+
+    /** The compilation of a subquery that this one reads. */
+    Compilation inner(PlannedSubquery.Result subquery) {
+        return inners.get(subqueries.indexOf(subquery));
+    }
+
+    /** Where a subquery's nodes begin in this plan's {@link Plan#allNodes}. */
+    int firstNodeOf(PlannedSubquery.Result subquery) {
+        return nodes.nodes().size()
+                + subplans.stream()
+                        .limit(subqueries.indexOf(subquery))
+                        .mapToInt(before -> before.plan().allNodes().size())
+                        .sum();
     }
 
     List<Relation> streams() {

@@ -3,6 +3,7 @@ package io.felucca.sql.continuous;
 import io.felucca.api.Field;
 import io.felucca.runtime.flow.Plan;
 import io.felucca.runtime.flow.Stamp;
+import io.felucca.runtime.share.Repeatability;
 import io.felucca.session.Relation;
 import io.felucca.sql.codegen.Guard;
 import java.util.List;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param fields the result's columns, without {@code _op} and {@code _time}
  * @param stamp which times the rows take when they are read as a stream; null if the result takes rows back
  * @param guard which rows of its one stream the query needs
- * @param explanation what EXPLAIN prints
+ * @param repeatability which nodes other queries could share
  * @param code what EXPLAIN CODE prints
  */
 public record ContinuousPlan(
@@ -34,8 +35,14 @@ public record ContinuousPlan(
         List<Integer> keyColumns,
         @Nullable Stamp stamp,
         Guard guard,
-        String explanation,
+        Repeatability repeatability,
+        Outline outline,
         String code) {
+    /** The plan as EXPLAIN prints it, without figures. */
+    public String explanation() {
+        return outline.plainText();
+    }
+
     /** Whether no row of the result ever leaves or changes. */
     public boolean insertOnly() {
         return stamp != null;

@@ -8,10 +8,12 @@ import io.felucca.planner.rel.Net;
 import io.felucca.planner.rel.Report;
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.SubqueryScan;
+import io.felucca.planner.rule.MultiwayJoins;
 import io.felucca.planner.rule.Rewrites;
 import io.felucca.runtime.flow.Stamp;
 import io.felucca.runtime.report.Limit;
 import io.felucca.sql.analyze.AnalyzedQuery;
+import io.felucca.sql.codegen.ExpressionCost;
 import io.felucca.sql.codegen.Expressions;
 import io.felucca.sql.parse.Position;
 import java.util.List;
@@ -77,7 +79,8 @@ public final class ContinuousPlanner {
                 rewritten.keys().orElse(List.of()),
                 rewritten.stamp(),
                 StreamGuard.of(rewritten.result()),
-                Explanation.of(rewritten.result(), limit),
+                compilation.repeatability(),
+                Explanation.of(rewritten.result(), limit, compilation),
                 compilation.code());
     }
 
@@ -110,6 +113,7 @@ public final class ContinuousPlanner {
         RelNode result = Rewrites.ofResult(
                 reports ? new Report(changes, Report.Kind.AT_BOUNDARIES) : report(changes, keys, retract));
         refusals.checkBounds(result);
+        result = MultiwayJoins.gather(result, Expressions::isSimple, ExpressionCost::isCostly);
         result = PlannedSubquery.planAll(order.finish(result, reports), this::planSubquery);
         boolean keyed = !reports && (form == Form.PLAIN || form == Form.STREAM);
         return new Rewritten(

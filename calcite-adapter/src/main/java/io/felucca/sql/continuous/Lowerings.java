@@ -17,6 +17,7 @@ final class Lowerings {
             new WindowTableLowering(),
             new SampleLowering(),
             new JoinLowering(),
+            new MultiwayJoinLowering(),
             new SubqueryLowering(),
             new SubqueryLowering.OfDomain(),
             new FlatMapLowering(),

@@ -2,6 +2,7 @@ package io.felucca.sql.continuous;
 
 import io.felucca.api.Op;
 import io.felucca.api.Type;
+import io.felucca.planner.rel.MultiwayJoin;
 import io.felucca.planner.rel.Report;
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.StreamProperties.Retraction;
@@ -27,6 +28,8 @@ final class ReportLowering implements Lowering<Report> {
         if (report.kind() == Report.Kind.ENTERING) {
             if (input instanceof LogicalJoin join && join.getJoinType() == JoinRelType.INNER) {
                 return JoinLowering.compile(join, false, compilation);
+            } else if (input instanceof MultiwayJoin join) {
+                return MultiwayJoinLowering.compile(join, false, compilation);
             } else if (input instanceof StreamWindow window && WindowLowering.isByTime(window.spec())) {
                 return WindowLowering.compile(window, false, compilation);
             }

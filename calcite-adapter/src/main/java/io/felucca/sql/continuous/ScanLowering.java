@@ -47,11 +47,9 @@ abstract class ScanLowering<R extends RelNode> implements Lowering<R> {
             if (scan instanceof PlannedSubquery subquery) {
                 PlannedSubquery.Result result = subquery.result();
                 String stamp = result.stamp() == Stamp.AT_CHANGE ? "" : ", stamped 1 MILLISECOND before its reports";
-                String plan =
-                        Explanation.of(result.rel(), result.limit()).indent(2).stripTrailing();
+
                 return new Line(
-                        "Subquery as a stream" + stamp + "\n" + plan,
-                        scan.getRowType().getFieldNames());
+                        "Subquery as a stream" + stamp, scan.getRowType().getFieldNames());
             }
             return new Line("Stream " + scan.stream().name(), scan.getRowType().getFieldNames());
         }

@@ -20,6 +20,9 @@ public interface FiniteQuery {
     /** The plan as {@code EXPLAIN} shows it: an operator on each line, above its inputs. */
     String explanation();
 
+    /** Runs to the end, and returns the plan with what each operator did. */
+    String analyze(Context context);
+
     /** The generated source, as {@code EXPLAIN CODE} shows it. */
     String code();
 }

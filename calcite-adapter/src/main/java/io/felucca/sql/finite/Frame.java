@@ -37,9 +37,14 @@ record Frame(Run run, Batch arguments) {
                 .instantiate(bindings);
     }
 
+    /** Opens an operator that is part of the plan. */
+    Batches open(Operator operator) {
+        return run.watch(operator, operator.open(this));
+    }
+
     /** Reads all of an operator's rows. */
     void read(Operator operator, Consumer<Batch> consumer) {
-        try (Batches batches = operator.open(this)) {
+        try (Batches batches = open(operator)) {
             for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
                 checkCancelled();
                 consumer.accept(batch);
@@ -49,7 +54,7 @@ record Frame(Run run, Batch arguments) {
 
     /** The row of an operator that has exactly one. */
     Batch onlyRow(Operator operator) {
-        try (Batches batches = operator.open(this)) {
+        try (Batches batches = open(operator)) {
             return Objects.requireNonNull(batches.next());
         }
     }

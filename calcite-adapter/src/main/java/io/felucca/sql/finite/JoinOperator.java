@@ -67,14 +67,14 @@ record JoinOperator(
 
     private JoinProbe build(Reading reading) {
         Frame frame = reading.frame;
-        Side first = new Side(reading.own(left.open(frame)), reading.memory);
+        Side first = new Side(reading.own(frame.open(left)), reading.memory);
         while (!first.ended && first.rows <= MOST_INDEX_PROBES) {
             first.readMore();
         }
         boolean narrow = first.ended && !type.generatesNullsOnLeft();
         Batches rightRows = narrow && first.rows == 0
                 ? Reading.concat(frame, () -> null)
-                : (narrow ? narrowed(first) : right).open(frame);
+                : frame.run().watch(right, (narrow ? narrowed(first) : right).open(frame));
         Side second = new Side(reading.own(rightRows), reading.memory);
         // The right side wins if both are small, so that the rows then come in the left side's order.
         while (!second.ended && (!first.ended || second.rows <= Math.max(first.rows, BATCH_ROWS))) {

@@ -28,7 +28,7 @@ record LateralOperator(Operator left, int arguments, Operator right, boolean kee
     public Batches open(Frame frame) {
         List<Type> types = types();
         return new Reading(frame) {
-            private final Batches leftRows = own(left.open(frame));
+            private final Batches leftRows = own(frame.open(left));
             private Batch batch = new Batch(List.of(), 0);
             private int row;
             private final Batches joined = own(Reading.concat(frame, this::nextRow));
@@ -56,7 +56,7 @@ record LateralOperator(Operator left, int arguments, Operator right, boolean kee
     private Batches join(Frame frame, List<Type> types, Batch outer, int row) {
         Frame inner = Frame.of(frame.run(), types.subList(0, arguments), Rows.values(outer, row, 0, arguments));
         return new Reading(inner) {
-            private final Batches rightRows = own(right.open(inner));
+            private final Batches rightRows = own(inner.open(right));
             private boolean owesRow = keepsLeft;
 
             @Override

@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 import org.apache.calcite.plan.Context;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,21 @@ record PlannedQuery(Operator root, List<Type> columns, List<Integer> parameters,
 
     @Override
     public Batches run(Context context) {
+        return run(context, null);
+    }
+
+    @Override
+    public String analyze(Context context) {
+        Meters meters = new Meters();
+        try (Batches rows = run(context, meters)) {
+            while (rows.next() != null) {
+                // Only the measurements are wanted.
+            }
+        }
+        return lines(meters::describe);
+    }
+
+    private Batches run(Context context, @Nullable Meters meters) {
         List<@Nullable Object> arguments = new ArrayList<>();
         for (int i = 0; i < parameters.size(); i++) {
             int parameter = parameters.get(i);
@@ -35,7 +51,7 @@ record PlannedQuery(Operator root, List<Type> columns, List<Integer> parameters,
                     : context.bindings().arguments().column(parameter).get(0);
             arguments.add(value == null ? null : Conversions.assign(value, argumentTypes.get(i)));
         }
-        return Reading.map(Frame.of(new Run(context), argumentTypes, arguments), root, memory -> this::retyped);
+        return Reading.map(Frame.of(new Run(context, meters), argumentTypes, arguments), root, memory -> this::retyped);
     }
 
     /** Within the plan, text of any greatest length passes for text of another. */
@@ -53,8 +69,12 @@ record PlannedQuery(Operator root, List<Type> columns, List<Integer> parameters,
 
     @Override
     public String explanation() {
+        return lines(operator -> "");
+    }
+
+    private String lines(Function<Operator, String> figures) {
         StringJoiner lines = new StringJoiner("\n");
-        walk(root, 0, (description, depth) -> lines.add("  ".repeat(depth) + description.text()));
+        walk(root, 0, figures, (description, depth) -> lines.add("  ".repeat(depth) + description.text()));
         return lines.toString();
     }
 
@@ -64,6 +84,7 @@ record PlannedQuery(Operator root, List<Type> columns, List<Integer> parameters,
         walk(
                 root,
                 0,
+                operator -> "",
                 (description, depth) -> description
                         .code()
                         .forEach(code ->
@@ -71,14 +92,21 @@ record PlannedQuery(Operator root, List<Type> columns, List<Integer> parameters,
         return sources.toString();
     }
 
-    private static void walk(Operator operator, int depth, ObjIntConsumer<Operator.Description> visitor) {
+    private static void walk(
+            Operator operator,
+            int depth,
+            Function<Operator, String> figures,
+            ObjIntConsumer<Operator.Description> visitor) {
         Operator.Description description = operator.describe();
-        visitor.accept(description, depth);
-        description.inputs().forEach(input -> walk(input, depth + 1, visitor));
+        visitor.accept(
+                new Operator.Description(
+                        description.text() + figures.apply(operator), description.inputs(), description.code()),
+                depth);
+        description.inputs().forEach(input -> walk(input, depth + 1, figures, visitor));
         for (GeneratedCode<?> code : description.code()) {
             for (HostFunction function : HostFunction.calledBy(code)) {
                 visitor.accept(new Operator.Description("For each " + function.getName()), depth + 1);
-                walk(((Subquery) function).plan(), depth + 2, visitor);
+                walk(((Subquery) function).plan(), depth + 2, figures, visitor);
             }
         }
     }

@@ -25,7 +25,7 @@ abstract class Reading implements Batches {
     /** Reads what a function makes of each batch of an input. */
     static Batches map(Frame frame, Operator input, Function<Run.Allowance, UnaryOperator<Batch>> mapper) {
         return new Reading(frame) {
-            private final Batches rows = own(input.open(frame));
+            private final Batches rows = own(frame.open(input));
             private final UnaryOperator<Batch> function = mapper.apply(memory);
 
             @Override

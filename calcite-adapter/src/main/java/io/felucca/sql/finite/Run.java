@@ -3,20 +3,25 @@ package io.felucca.sql.finite;
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.runtime.scan.Batches;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What all the operators of one run share. It belongs to one thread at a time. */
 final class Run {
     private final FiniteQuery.Context context;
     private final IdentityHashMap<Object, Object> kept = new IdentityHashMap<>();
     private final Map<List<String>, Batch> workingRows = new HashMap<>();
+    private final @Nullable Meters meters;
     private long heldBytes;
 
-    Run(FiniteQuery.Context context) {
+    /** Starts a run, which is measured if there are meters. */
+    Run(FiniteQuery.Context context, @Nullable Meters meters) {
+        this.meters = meters;
         this.context = context;
     }
 
@@ -37,6 +42,10 @@ final class Run {
     /** The rows of the last round of each recursive query, by its name. */
     Map<List<String>, Batch> workingRows() {
         return workingRows;
+    }
+
+    Batches watch(Operator operator, Batches rows) {
+        return meters == null ? rows : meters.watch(operator, rows);
     }
 
     Allowance allowance() {

@@ -49,7 +49,7 @@ record SortOperator(Operator input, RowOrder order, Operator range, String range
 
     private Batches slice(Frame frame, long offset, long end) {
         return new Reading(frame) {
-            private final Batches rows = own(input.open(frame));
+            private final Batches rows = own(frame.open(input));
             private long seen;
 
             @Override

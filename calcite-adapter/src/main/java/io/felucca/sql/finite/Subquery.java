@@ -107,7 +107,7 @@ final class Subquery extends HostFunction {
 
         private @Nullable Object evaluate(Frame frame) {
             if (form.getKind() == SqlKind.EXISTS || form.getKind() == SqlKind.SCALAR_QUERY) {
-                try (Batches rows = plan.open(frame)) {
+                try (Batches rows = frame.open(plan)) {
                     Batch first = rows.next();
                     if (form.getKind() == SqlKind.EXISTS) {
                         return first != null;

@@ -20,6 +20,6 @@ record UnionOperator(List<Operator> inputs) implements Operator {
     @Override
     public Batches open(Frame frame) {
         Iterator<Operator> rest = inputs.iterator();
-        return Reading.concat(frame, () -> rest.hasNext() ? rest.next().open(frame) : null);
+        return Reading.concat(frame, () -> rest.hasNext() ? frame.open(rest.next()) : null);
     }
 }

@@ -253,9 +253,11 @@ public final class Parser {
     }
 
     private Statement explain() {
-        tokens.refuse("EXPLAIN ANALYZE", "ANALYZE");
+
         tokens.refuse("EXPLAIN CAPACITY", "CAPACITY");
-        boolean code = tokens.accept("CODE");
+        Statement.Explain.Mode mode = tokens.accept("ANALYZE")
+                ? Statement.Explain.Mode.ANALYZE
+                : tokens.accept("CODE") ? Statement.Explain.Mode.CODE : Statement.Explain.Mode.PLAN;
         tokens.accept("PLAN", "FOR");
         for (String verb : List.of("INSERT", "UPDATE", "DELETE", "MERGE")) {
             tokens.refuse("EXPLAIN " + verb, verb);
@@ -263,6 +265,6 @@ public final class Parser {
         if (!startsQuery()) {
             throw tokens.expected("a query");
         }
-        return new Statement.Explain(query(), code);
+        return new Statement.Explain(query(), mode);
     }
 }

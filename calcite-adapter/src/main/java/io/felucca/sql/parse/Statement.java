@@ -12,8 +12,15 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Statement {
     record Query(Fragment query, List<Option> options) implements Statement {}
 
-    /** {@code EXPLAIN [CODE] query}. */
-    record Explain(Query query, boolean code) implements Statement {}
+    /** {@code EXPLAIN [ANALYZE | CODE] query}. */
+    record Explain(Query query, Mode mode) implements Statement {
+        /** What is to be shown. */
+        public enum Mode {
+            PLAN,
+            ANALYZE,
+            CODE
+        }
+    }
 
     /**
      * A column of a new stream or table. Its name is unique there, and a column of a primary key is not nullable.

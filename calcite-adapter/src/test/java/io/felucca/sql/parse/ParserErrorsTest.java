@@ -79,7 +79,6 @@ class ParserErrorsTest {
                 "CREATE TABLE t (a INT, FOREIGN KEY (a) REFERENCES u (a))",
                 "ALTER STREAM s ADD COLUMN c INT",
                 "SET CONTEXT speed_limit = 80",
-                "EXPLAIN ANALYZE SELECT 1",
                 "EXPLAIN CAPACITY SELECT 1",
                 "COPY t FROM 'a.csv'",
                 "BACKUP TO 'folder'",

@@ -169,7 +169,7 @@ class ParserTest {
         var explain =
                 parse("EXPLAIN CODE /* x */ SELECT * FROM s OPTIONS (changelog = 'retract');", Statement.Explain.class);
 
-        assertThat(explain.code()).isTrue();
+        assertThat(explain.mode()).isEqualTo(Statement.Explain.Mode.CODE);
         assertThat(explain.query().query().text()).isEqualTo("SELECT * FROM s");
         assertThat(pairs(explain.query().options())).containsExactly("changelog=retract");
     }

@@ -11,6 +11,7 @@ import io.felucca.engine.setting.Setting;
 import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.Stream;
 import io.felucca.runtime.code.StoredTable;
+import io.felucca.runtime.flow.Plan;
 import io.felucca.runtime.scan.Batches;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Relation;
@@ -57,6 +58,7 @@ public final class QueryInputs {
         database.named().catchUp(plan.streams(), cancellation);
         database.named().catchUp(plan.tables(), cancellation);
         List<Stream> streams = plan.streams().stream().map(database::stream).toList();
+        Plan runnable = plan.outline().ordered(plan.plan(), new MeasuredStatistics(database, cancellation));
         Warnings warnings = new Warnings();
         Map<Integer, Mirror> mirrors = new HashMap<>();
         Map<Integer, Batch> snapshots = new HashMap<>();
@@ -92,6 +94,7 @@ public final class QueryInputs {
         return new QueryRequest(
                 sql,
                 plan,
+                runnable,
                 arguments,
                 settings,
                 database.catalog().types(),

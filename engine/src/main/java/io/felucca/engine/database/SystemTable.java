@@ -33,9 +33,10 @@ import org.jspecify.annotations.Nullable;
 public enum SystemTable {
     STREAMS,
     QUERIES,
+    OPERATORS,
     DEAD_LETTERS;
 
-    private static final Set<String> UNSUPPORTED = Set.of("operators", "capacity", "dependencies");
+    private static final Set<String> UNSUPPORTED = Set.of("capacity", "dependencies");
 
     static Optional<SystemTable> named(String name) {
         if (UNSUPPORTED.contains(name.toLowerCase(Locale.ROOT))) {
@@ -86,6 +87,7 @@ public enum SystemTable {
                         number("backlog_bytes"),
                         number("spilled_bytes"),
                         text("error"));
+            case OPERATORS -> OperatorRows.FIELDS;
             case DEAD_LETTERS ->
                 List.of(
                         number("id"),
@@ -107,6 +109,10 @@ public enum SystemTable {
                         .<List<?>>map(stream -> row(stream, database))
                         .toList();
             case QUERIES -> queries(database);
+            case OPERATORS ->
+                database.queries().list().stream()
+                        .flatMap(query -> OperatorRows.of(query).stream())
+                        .toList();
             case DEAD_LETTERS -> rows(database.sequence().deadLetters().letters(), warnings);
         };
         return ListedBatches.batchOf(fields(), rows);

@@ -1,17 +1,21 @@
 package io.felucca.engine.query;
 
+import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.engine.setting.Setting;
 import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.Sequence;
+import io.felucca.runtime.measure.Measurement;
 import io.felucca.runtime.schedule.Inbox;
 import io.felucca.runtime.schedule.Scheduler;
+import io.felucca.runtime.share.Membership;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Relation;
 import io.felucca.session.Warning;
 import io.felucca.sql.continuous.ContinuousPlan;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -26,10 +30,15 @@ import org.jspecify.annotations.Nullable;
 public final class ContinuousQuery {
     private static final long STATUS_WAIT_MILLIS = 200;
 
+    /** By operator, what has been measured and what is shared. */
+    public record Operators(List<Measurement> measurements, Map<Integer, Membership.Shared> shared) {}
+
     private final long id;
     private final String sql;
     private final long startTime;
     private final ContinuousPlan plan;
+    private final Batch arguments;
+    private final Membership membership;
     private final Warnings warnings;
     private final Consumer<ContinuousQuery> onClose;
     private final Scheduler.Task task;
@@ -44,6 +53,7 @@ public final class ContinuousQuery {
     private @Nullable QueryRun run;
 
     private volatile QueryStatus status = QueryStatus.ofNoRun("running", null);
+    private volatile Operators operators = new Operators(List.of(), Map.of());
     private volatile @Nullable FeluccaException doom;
     private volatile boolean started;
     private volatile boolean closed;
@@ -55,6 +65,7 @@ public final class ContinuousQuery {
             Sequence sequence,
             Scheduler scheduler,
             Indexes indexes,
+            Membership membership,
             Consumer<ContinuousQuery> onClose) {
         this.id = id;
         this.sql = request.sql();
@@ -62,6 +73,8 @@ public final class ContinuousQuery {
         this.plan = request.plan();
         this.warnings = request.warnings();
         this.onClose = onClose;
+        this.arguments = request.arguments();
+        this.membership = membership;
         this.task = scheduler.register(this::runSlice);
         this.intake = new Intake(sequence, indexes, request, destination, task::signal);
         this.destination = destination;
@@ -75,12 +88,13 @@ public final class ContinuousQuery {
     void start(QueryRequest request, Sequence sequence, Runnable register) {
         lock.lock();
         try {
-            QueryRun starting = new QueryRun(id, request, sequence, intake, destination, controls, task::signal);
+            QueryRun starting =
+                    new QueryRun(id, request, membership.plan(), sequence, intake, destination, controls, task::signal);
             run = starting;
             starting.openSources(request, id);
             Intake.Start start;
             synchronized (sequence) {
-                start = intake.attach(request.snapshots());
+                start = intake.attach(request);
                 register.run();
             }
             starting.start(start);
@@ -90,6 +104,7 @@ public final class ContinuousQuery {
             if (started) {
                 task.signal();
             } else {
+                membership.leave();
                 close();
             }
         }
@@ -112,6 +127,18 @@ public final class ContinuousQuery {
         return startTime;
     }
 
+    public ContinuousPlan plan() {
+        return plan;
+    }
+
+    /** Whether the query does just what this plan would with these arguments. */
+    public boolean runs(ContinuousPlan other, Batch otherArguments) {
+        return plan.plan().equals(other.plan())
+                && plan.streams().equals(other.streams())
+                && plan.tables().equals(other.tables())
+                && Sharing.values(arguments).equals(Sharing.values(otherArguments));
+    }
+
     /** The streams and tables that the query reads. */
     public List<Relation> relations() {
         return Stream.concat(plan.streams().stream(), plan.tables().stream()).toList();
@@ -119,11 +146,26 @@ public final class ContinuousQuery {
 
     /** The status now; or, if one round is taking very long, as it last was. */
     public QueryStatus status() {
+        look(running -> status = running.runningStatus());
+        return status.withBacklog(destination.backlog());
+    }
+
+    /** The operators now, or as they last were. */
+    public Operators operators() {
+        look(this::noteOperators);
+        return operators;
+    }
+
+    private void noteOperators(QueryRun running) {
+        operators = new Operators(running.measurements(), membership.shared());
+    }
+
+    private void look(Consumer<QueryRun> observer) {
         try {
             if (lock.tryLock(STATUS_WAIT_MILLIS, TimeUnit.MILLISECONDS)) {
                 try {
                     if (run != null) {
-                        status = run.runningStatus();
+                        observer.accept(run);
                     }
                 } finally {
                     lock.unlock();
@@ -132,11 +174,13 @@ public final class ContinuousQuery {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        return status.withBacklog(destination.backlog());
     }
 
     /** Changes the settings that {@link Setting#LIVE} lists, from the query's next turn on. */
     public void adjust(Settings settings) {
+        if (!settings.get(Setting.MAX_STATE).equals(controls.settings().get(Setting.MAX_STATE))) {
+            membership.separate();
+        }
         controls.setSettings(settings);
         task.signal();
     }
@@ -153,6 +197,7 @@ public final class ContinuousQuery {
      */
     public void handOver() {
         intake.followWallClock();
+        membership.separate();
         intake.stopListening();
         controls.succeed();
         task.signal();
@@ -244,6 +289,7 @@ public final class ContinuousQuery {
             }
             QueryRun.Stop stop = run.runSlice(cause != null);
             if (stop == QueryRun.Stop.ENDED) {
+                noteOperators(run);
                 finish(null);
             } else if (stop == QueryRun.Stop.NO_INPUT && cause != null) {
                 finish(cause);
@@ -266,6 +312,7 @@ public final class ContinuousQuery {
         }
         // First of all, in case the heap is what ran out.
         ending.dropState();
+        membership.leave();
         FeluccaException failure = cause == null ? null : Failures.of(cause);
         try {
             intake.detach();

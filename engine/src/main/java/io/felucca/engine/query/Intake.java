@@ -94,7 +94,7 @@ final class Intake implements Recipient {
     }
 
     /** The caller is in the sequence. */
-    Start attach(Map<Integer, Batch> snapshots) {
+    Start attach(QueryRequest request) {
         long[] watermarks = new long[streams.size()];
         Arrays.fill(watermarks, Batch.NO_TIME);
         for (int number = 0; number < streams.size(); number++) {
@@ -112,15 +112,14 @@ final class Intake implements Recipient {
                 watermarks[number] = subscription.watermark();
             }
         }
-        Batch[] tableRows = new Batch[mirrors.size() + snapshots.size()];
-        mirrors.forEach((number, mirror) -> tableRows[number] = mirror.rows());
-        snapshots.forEach((number, rows) -> tableRows[number] = rows);
+
+        List<Batch> tableRows = new ArrayList<>(request.tableRows());
         for (PastRows past : pasts) {
             if (streams.get(past.stream()) instanceof LiveStream stream) {
-                tableRows[past.table()] = stream.released(past.from(), past.to());
+                tableRows.set(past.table(), stream.released(past.from(), past.to()));
             }
         }
-        return new Start(Arrays.stream(watermarks).boxed().toList(), List.of(tableRows));
+        return new Start(Arrays.stream(watermarks).boxed().toList(), tableRows);
     }
 
     /** Whether more events can come. The caller is in the sequence. */

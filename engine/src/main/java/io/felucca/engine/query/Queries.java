@@ -3,13 +3,18 @@ package io.felucca.engine.query;
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.LiveStream;
 import io.felucca.engine.stream.Sequence;
+import io.felucca.engine.stream.Stream;
+import io.felucca.runtime.flow.Plan;
 import io.felucca.runtime.schedule.Inbox;
 import io.felucca.runtime.schedule.Scheduler;
+import io.felucca.runtime.share.Membership;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Relation;
 import io.felucca.session.Warning;
+import io.felucca.sql.continuous.ContinuousPlan;
 import io.felucca.storage.Mirror;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -35,6 +40,8 @@ public final class Queries {
     private final Set<ContinuousQuery> unindexed = new LinkedHashSet<>();
     private final Indexes indexes = new Indexes(scheduler);
 
+    private final Sharing sharing = new Sharing();
+
     public Queries(Sequence sequence) {
         this.sequence = sequence;
     }
@@ -45,8 +52,11 @@ public final class Queries {
      * @param onJoin runs in the sequence, at the query's place in it
      */
     public ContinuousQuery start(QueryRequest request, Destination destination, Runnable onJoin) {
-        ContinuousQuery query = new ContinuousQuery(
-                ids.incrementAndGet(), request, destination, sequence, scheduler, indexes, this::forget);
+        long id = ids.incrementAndGet();
+        Membership membership =
+                sharing.open(id, request.plan(), request.runnable(), request.arguments(), request.settings());
+        ContinuousQuery query =
+                new ContinuousQuery(id, request, destination, sequence, scheduler, indexes, membership, this::forget);
         query.start(request, sequence, () -> {
             open.add(query);
             if (query.intake().readsTables()) {
@@ -54,6 +64,9 @@ public final class Queries {
             }
             if (!query.intake().isIndexed()) {
                 unindexed.add(query);
+            }
+            if (membership.hasState() && request.probes().isEmpty()) {
+                sharing.start(request.streams(), request.plan().tables()).ifPresent(membership::join);
             }
             onJoin.run();
         });
@@ -91,10 +104,20 @@ public final class Queries {
         }
     }
 
+    /** By operator, what a query would share with those that are running, if it started now. */
+    public Map<Integer, Membership.Shared> offered(
+            ContinuousPlan plan, Plan runnable, List<Stream> streams, Batch arguments, Settings settings) {
+        Membership membership = sharing.open(0, plan, runnable, arguments, settings);
+        synchronized (sequence) {
+            return membership.offered(sharing.start(streams, plan.tables()));
+        }
+    }
+
     /** Hands a commit to the queries on its tables, and returns their inboxes. The caller is in the sequence. */
     public List<Inbox> deliver(Map<Mirror, Batch> changes) {
         List<Inbox> inboxes = new ArrayList<>();
         if (!changes.isEmpty()) {
+            sharing.noteCommit();
             for (ContinuousQuery query : onTables) {
                 if (query.intake().deliverCommit(changes)) {
                     inboxes.add(query.intake().inbox());

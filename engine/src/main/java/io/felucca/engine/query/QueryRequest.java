@@ -1,9 +1,13 @@
 package io.felucca.engine.query;
 
 import io.felucca.api.Batch;
+import io.felucca.engine.setting.Setting;
 import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.Stream;
+import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.code.StoredTable;
+import io.felucca.runtime.flow.Plan;
+import io.felucca.runtime.state.WindowStore;
 import io.felucca.spi.AbstractType;
 import io.felucca.sql.continuous.ContinuousPlan;
 import io.felucca.storage.Mirror;
@@ -13,6 +17,7 @@ import java.util.Map;
 /**
  * Everything that one run of a continuous query needs.
  *
+ * @param runnable the plan's nodes, with the first order of each join chosen for this run
  * @param streams by their numbers in the plan
  * @param mirrors by their numbers in the plan, the tables that can change. The query releases them.
  * @param snapshots by their numbers in the plan, the rows of the other tables
@@ -21,6 +26,7 @@ import java.util.Map;
 public record QueryRequest(
         String sql,
         ContinuousPlan plan,
+        Plan runnable,
         Batch arguments,
         Settings settings,
         List<AbstractType> types,
@@ -28,4 +34,16 @@ public record QueryRequest(
         Map<Integer, Mirror> mirrors,
         Map<Integer, Batch> snapshots,
         Map<Integer, StoredTable> probes,
-        Warnings warnings) {}
+        Warnings warnings) {
+    public Bindings bindings(Map<Integer, WindowStore.Access> windowStores) {
+        return new Bindings(arguments, settings, probes, windowStores, settings.get(Setting.ADAPTIVE));
+    }
+
+    /** Each table's rows as they are now. */
+    public List<Batch> tableRows() {
+        Batch[] rows = new Batch[mirrors.size() + snapshots.size()];
+        mirrors.forEach((number, mirror) -> rows[number] = mirror.rows());
+        snapshots.forEach((number, snapshot) -> rows[number] = snapshot);
+        return List.of(rows);
+    }
+}

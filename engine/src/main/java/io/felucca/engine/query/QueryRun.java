@@ -7,9 +7,10 @@ import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.Sequence;
 import io.felucca.engine.stream.SourcePass;
 import io.felucca.engine.stream.Stream;
-import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.flow.Dataflow;
 import io.felucca.runtime.flow.Event;
+import io.felucca.runtime.flow.Plan;
+import io.felucca.runtime.measure.Measurement;
 import io.felucca.runtime.result.EventSpool;
 import io.felucca.runtime.result.ResultBuffer;
 import io.felucca.runtime.schedule.Inbox;
@@ -68,6 +69,7 @@ final class QueryRun {
     QueryRun(
             long id,
             QueryRequest request,
+            Plan plan,
             Sequence sequence,
             Intake intake,
             Destination destination,
@@ -86,8 +88,8 @@ final class QueryRun {
         this.inputs = new Inputs(streams);
         this.output = new Output(id, request, sequence, destination, controls, wake);
         this.flow = new Dataflow(
-                request.plan().plan(),
-                new Bindings(request.arguments(), settings, request.probes(), intake.windowStores()),
+                plan,
+                request.bindings(intake.windowStores()),
                 settings.get(Setting.SKIP_ERRORS),
                 settings.get(Setting.MAX_STATE),
                 output);
@@ -153,6 +155,10 @@ final class QueryRun {
             pass.close();
         }
         spool.close();
+    }
+
+    List<Measurement> measurements() {
+        return flow().measurements();
     }
 
     QueryStatus runningStatus() {

@@ -50,6 +50,10 @@ public record Setting<T>(String name, Scope scope, String standard, Function<Str
             Quantities::weight,
             "A continuous query's weight: how long its turns are when queries compete.");
 
+    public static final Setting<Boolean> ADAPTIVE =
+            flag("adaptive", "Whether a running query reorders its filters and joins by what it measures.");
+    public static final Setting<Boolean> SHARE =
+            flag("share", "Whether a query shares equal sub-plans with other queries.");
     public static final Setting<Long> MAX_BACKLOG =
             size("max_backlog", "1 GB", "The most unread results of one query, or input that it keeps while paused.");
     public static final Setting<Long> MAX_STATE = size(
@@ -94,6 +98,8 @@ public record Setting<T>(String name, Scope scope, String standard, Function<Str
             BACKPRESSURE,
             PRIORITY,
             READ_WHOLE_TABLES,
+            ADAPTIVE,
+            SHARE,
             MAX_BACKLOG,
             MAX_STATE,
             MAX_VALUE_SIZE,
@@ -182,6 +188,12 @@ public record Setting<T>(String name, Scope scope, String standard, Function<Str
     private static Setting<Boolean> choice(String name, String standard, String other, String description) {
         return new Setting<>(
                 name, Scope.STATEMENT, standard, text -> Quantities.either(text, standard, other), description);
+    }
+
+    /** A setting that is on by default. */
+    private static Setting<Boolean> flag(String name, String description) {
+        return new Setting<>(
+                name, Scope.STATEMENT, "true", text -> !Quantities.either(text, "true", "false"), description);
     }
 
     private static Setting<Long> size(String name, String standard, String description) {

@@ -20,7 +20,7 @@ final class Commands {
         } else if (statement instanceof Statement.Query query) {
             return Select.plan(query, planning);
         } else if (statement instanceof Statement.Explain explain) {
-            return Listings.explain(explain, planning);
+            return new Explain(explain, planning);
         } else if (statement instanceof Statement.Show show) {
             return Listings.show(show, planning);
         } else if (statement instanceof Statement.Describe describe) {

@@ -5,6 +5,7 @@ import io.felucca.api.Field;
 import io.felucca.engine.database.Database;
 import io.felucca.engine.database.PlanCache;
 import io.felucca.engine.database.QueryInputs;
+import io.felucca.engine.explain.Explainer;
 import io.felucca.engine.query.ContinuousCursor;
 import io.felucca.engine.query.ContinuousQuery;
 import io.felucca.engine.query.QueryRequest;
@@ -48,8 +49,15 @@ final class ContinuousSelect implements Select {
     }
 
     @Override
-    public String explanation() {
-        return plan.explanation();
+    public List<String> explain(Batch arguments, Cancellation cancellation) {
+        return new Explainer(planning.database(), planning.settings(), cancellation).explain(plan, arguments);
+    }
+
+    @Override
+    public List<String> analyze(Batch arguments, Cancellation cancellation) {
+        check.check(arguments);
+        return new Explainer(planning.database(), planning.settings(), cancellation)
+                .analyze(planning.sql(), plan, arguments);
     }
 
     @Override

@@ -20,9 +20,8 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** {@code SHOW}, {@code DESCRIBE} and {@code EXPLAIN}. */
+/** {@code SHOW} and {@code DESCRIBE}. */
 final class Listings {
-    private static final List<Field> PLAN = texts("plan");
     private static final List<Field> TABLES = texts("name", "schema_name", "kind");
     private static final List<Field> VIEWS = texts("name", "kind", "sql");
     private static final List<Field> SINKS = texts("name", "connector", "queries");
@@ -43,17 +42,6 @@ final class Listings {
     }
 
     private Listings() {}
-
-    /** A row for each line. */
-    static Command explain(Statement.Explain explain, Planning planning) {
-        Select select = Select.plan(explain.query(), planning);
-        String text = explain.code() ? select.code() : select.explanation();
-        List<List<String>> lines = (text.isBlank() ? "// This plan needs no generated code." : text)
-                .lines()
-                .map(List::of)
-                .toList();
-        return new Listing(PLAN, select.parameters(), () -> ListedBatches.batchOf(PLAN, lines), planning);
-    }
 
     static Command show(Statement.Show show, Planning planning) {
         return switch (show.subject()) {

@@ -67,12 +67,16 @@ record Planning(SessionState session, String sql, Map<Integer, Type> parameterTy
 
     /** Starts a finite query on what the session sees now. */
     Batches run(FiniteQuery query, Batch arguments, Cancellation cancellation, Warnings warnings) {
-        return query.run(new FiniteQuery.Context(
+        return query.run(context(arguments, cancellation, warnings));
+    }
+
+    FiniteQuery.Context context(Batch arguments, Cancellation cancellation, Warnings warnings) {
+        return new FiniteQuery.Context(
                 new Bindings(arguments, settings),
                 reads(session.writes().snapshot(), cancellation, warnings),
                 cancellation,
                 database().sequence().clock().millis(),
-                settings.get(Setting.MAX_STATE)));
+                settings.get(Setting.MAX_STATE));
     }
 
     Outcome result(List<Field> fields, Batches rows, Warnings warnings, Cancellation cancellation) {

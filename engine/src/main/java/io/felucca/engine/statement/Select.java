@@ -20,7 +20,11 @@ import java.util.List;
 
 /** A planned query, finite or continuous. */
 sealed interface Select extends Command permits Select.Finite, ContinuousSelect {
-    String explanation();
+    /** The lines of {@code EXPLAIN}. */
+    List<String> explain(Batch arguments, Cancellation cancellation);
+
+    /** The lines of {@code EXPLAIN ANALYZE}. */
+    List<String> analyze(Batch arguments, Cancellation cancellation);
 
     String code();
 
@@ -76,8 +80,16 @@ sealed interface Select extends Command permits Select.Finite, ContinuousSelect 
         }
 
         @Override
-        public String explanation() {
-            return query.explanation();
+        public List<String> explain(Batch arguments, Cancellation cancellation) {
+            return query.explanation().lines().toList();
+        }
+
+        @Override
+        public List<String> analyze(Batch arguments, Cancellation cancellation) {
+            check.check(arguments);
+            return query.analyze(planning.context(arguments, cancellation, new Warnings()))
+                    .lines()
+                    .toList();
         }
 
         @Override

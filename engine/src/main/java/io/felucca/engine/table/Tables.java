@@ -244,6 +244,10 @@ public final class Tables implements AutoCloseable {
                 : storage.retainMirror(outside(relation), relation, maxStateBytes, cancellation);
     }
 
+    public long approximateRows(Relation table, Cancellation cancellation) {
+        return stored(table).approximateRows(cancellation);
+    }
+
     /** False if a mirror's table has been dropped, even if another now has its name. */
     public boolean isKeptCurrent(Mirror mirror) {
         return storage.isKeptCurrent(mirror);

@@ -5,8 +5,8 @@ import io.felucca.api.FeluccaException;
 import io.felucca.api.Op;
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.operator.Operator;
-import io.felucca.runtime.operator.OperatorSpec;
 import io.felucca.runtime.operator.Round;
+import io.felucca.runtime.operator.Shareable;
 import io.felucca.runtime.state.Ints;
 import java.util.List;
 
@@ -22,7 +22,7 @@ import java.util.List;
  */
 public final class GroupAggregate implements Operator {
     /** With {@code updates}, a changed group is one {@code u}; only a query's result can take those. */
-    public record Spec(Grouping grouping, boolean updates) implements OperatorSpec {
+    public record Spec(Grouping grouping, boolean updates) implements Shareable {
         @Override
         public Operator create(Bindings bindings) {
             return new GroupAggregate(this, bindings);

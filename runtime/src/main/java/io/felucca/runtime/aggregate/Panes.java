@@ -6,10 +6,12 @@ import io.felucca.api.Op;
 import io.felucca.api.Type;
 import io.felucca.runtime.calc.Calc;
 import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.measure.Adaptation;
+import io.felucca.runtime.measure.Adaptive;
 import io.felucca.runtime.operator.Changes;
 import io.felucca.runtime.operator.Operator;
-import io.felucca.runtime.operator.OperatorSpec;
 import io.felucca.runtime.operator.Round;
+import io.felucca.runtime.operator.Shareable;
 import io.felucca.runtime.state.Ints;
 import io.felucca.runtime.window.Period;
 import java.util.ArrayDeque;
@@ -27,14 +29,14 @@ import org.jspecify.annotations.Nullable;
  *                               out         +1@10       +7@20  +6@30
  * </pre>
  */
-public final class Panes implements Operator {
+public final class Panes implements Operator, Adaptive {
     /**
      * The windows, which leave no gaps between them, and what to compute.
      *
      * @param calc what stands between the window and the aggregate. It is applied here because a window whose rows are
      *     all filtered out still reports.
      */
-    public record Spec(Period period, Calc.Spec calc, Grouping grouping) implements OperatorSpec {
+    public record Spec(Period period, Calc.Spec calc, Grouping grouping) implements Shareable {
         @Override
         public Operator create(Bindings bindings) {
             return new Panes(this, bindings);
@@ -195,6 +197,11 @@ public final class Panes implements Operator {
     public long horizon(long from, int budget) {
         int boundaries = Math.max(1, 16 * budget / (1 + merged.count()));
         return period.slidesAfter(Math.min(nextDue(), Math.max(from, reached)), boundaries);
+    }
+
+    @Override
+    public @Nullable Adaptation adaptation() {
+        return calc.adaptation();
     }
 
     @Override

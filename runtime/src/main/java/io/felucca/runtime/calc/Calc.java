@@ -6,6 +6,8 @@ import io.felucca.api.Type;
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.code.Calculation;
 import io.felucca.runtime.code.Code;
+import io.felucca.runtime.measure.Adaptation;
+import io.felucca.runtime.measure.Adaptive;
 import io.felucca.runtime.operator.Changes;
 import io.felucca.runtime.operator.Operator;
 import io.felucca.runtime.operator.OperatorSpec;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *                      out     +10      -10
  * </pre>
  */
-public final class Calc implements Operator {
+public final class Calc implements Operator, Adaptive {
     /**
      * A filter and projection.
      *
@@ -39,6 +41,10 @@ public final class Calc implements Operator {
             boolean ofStreamRows) implements OperatorSpec {
         public static int computed(int expression) {
             return ~expression;
+        }
+
+        public Spec withCode(Code<Calculation> other) {
+            return new Spec(types, sources, other, ofStreamRows);
         }
 
         @Override
@@ -107,6 +113,11 @@ public final class Calc implements Operator {
         }
         Batch stamps = dropped ? kept : in;
         return new Batch(columns, count, stamps.ops(), stamps.times(), stamps.steps());
+    }
+
+    @Override
+    public @Nullable Adaptation adaptation() {
+        return Adaptive.of(calculation);
     }
 
     private void reject(Round round, Batch in, int row, RuntimeException cause) {

@@ -11,14 +11,16 @@ import java.util.Map;
  * @param arguments one row, with a column for each {@code ?}
  * @param storedTables by their numbers in the plan, the tables that are to be read from their stores
  * @param windowStores by the streams' numbers in the plan, where windows may keep rows together with other queries'
+ * @param adaptive whether filters and joins may change their order as they run
  */
 public record Bindings(
         Batch arguments,
         Environment environment,
         Map<Integer, StoredTable> storedTables,
-        Map<Integer, WindowStore.Access> windowStores) {
+        Map<Integer, WindowStore.Access> windowStores,
+        boolean adaptive) {
     public Bindings(Batch arguments, Environment environment, Map<Integer, StoredTable> storedTables) {
-        this(arguments, environment, storedTables, Map.of());
+        this(arguments, environment, storedTables, Map.of(), true);
     }
 
     public Bindings(Batch arguments, Environment environment) {

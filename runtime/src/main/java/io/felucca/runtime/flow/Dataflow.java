@@ -3,7 +3,9 @@ package io.felucca.runtime.flow;
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.measure.Measurement;
 import io.felucca.runtime.operator.Round.Phase;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -330,6 +332,13 @@ public final class Dataflow {
     /** About how much heap the operators and the held rows take. */
     public long stateBytes() {
         return graph.stateBytes() + merge.heldBytes() + subqueries.stateBytes();
+    }
+
+    /** What each of {@link Plan#allNodes} has done so far. */
+    public List<Measurement> measurements() {
+        List<Measurement> all = new ArrayList<>(graph.measurements());
+        subqueries.addMeasurements(all);
+        return all;
     }
 
     /** How many released rows wait for another stream's watermark. */

@@ -3,6 +3,8 @@ package io.felucca.runtime.flow;
 import io.felucca.api.Batch;
 import io.felucca.api.Column;
 import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.measure.Measurement;
+import io.felucca.runtime.measure.TimeSampler;
 import io.felucca.runtime.operator.Operator;
 import io.felucca.runtime.operator.Round;
 import io.felucca.runtime.state.Ints;
@@ -34,11 +36,16 @@ final class Graph {
 
     private final List<Wired> operators = new ArrayList<>();
     private final List<Feed> feeds = new ArrayList<>();
+    private final Meter[] meters;
+    private final TimeSampler sampler = new TimeSampler();
+    private final Ints sources = new Ints();
     private int largestOutput;
 
     Graph(Plan plan, Bindings bindings, Merge merge) {
         outputs = new Batch[plan.nodes().size()];
+        meters = new Meter[outputs.length];
         for (int node = 0; node < outputs.length; node++) {
+            meters[node] = new Meter();
             Plan.Node next = plan.nodes().get(node);
             if (next instanceof Plan.StreamInput stream) {
                 outputs[node] = merge.lane(stream.stream()).addReader(stream);
@@ -47,7 +54,12 @@ final class Graph {
                 feeds.add(new Feed(table, node, outputs[node]));
             } else if (next instanceof Plan.Operation operation) {
                 int[] inputs = Ints.toArray(operation.inputs());
-                operators.add(new Wired(operation.spec().create(bindings), node, inputs));
+                Operator operator = operation.spec().create(bindings);
+                operators.add(new Wired(operator, node, inputs));
+                meters[node].operator = operator;
+            }
+            if (!(next instanceof Plan.Operation)) {
+                sources.add(node);
             }
         }
     }
@@ -88,19 +100,38 @@ final class Graph {
 
     /** Runs every operator once, and returns the result's changes. */
     Batch run(Round round) {
+        int rows = largestOutput;
         largestOutput = 0;
+        for (int i = 0; i < sources.size(); i++) {
+            int size = outputs[sources.get(i)].size();
+            meters[sources.get(i)].rowsOut += size;
+            rows = Math.max(rows, size);
+        }
+        int weight = sampler.weight(rows);
+        long before = weight > 0 ? System.nanoTime() : 0;
         for (Wired wired : operators) {
+            Meter meter = meters[wired.node];
             for (int i = 0; i < wired.inputs.length; i++) {
                 wired.inputs[i] = outputs[wired.inputNodes[i]];
+                meter.rowsIn += wired.inputs[i].size();
             }
             outputs[wired.node] = wired.operator.process(round, wired.inputs);
             largestOutput = Math.max(largestOutput, outputs[wired.node].size());
+            meter.rowsOut += outputs[wired.node].size();
+            long after = weight > 0 ? System.nanoTime() : 0;
+            meter.nanos += weight * (after - before);
+            before = after;
         }
         Batch result = outputs[outputs.length - 1];
         for (Feed feed : feeds) {
             outputs[feed.node()] = feed.nothing();
         }
         return result;
+    }
+
+    /** What each node has done so far. */
+    List<Measurement> measurements() {
+        return Arrays.stream(meters).map(Meter::read).toList();
     }
 
     /** The most changes that one operator emitted in the last round. */

@@ -4,8 +4,10 @@ import io.felucca.api.Type;
 import io.felucca.runtime.operator.OperatorSpec;
 import io.felucca.runtime.report.Limit;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /**
  * A continuous query, ready to run: plain data.
@@ -26,6 +28,33 @@ public record Plan(List<Node> nodes, int streams, Limit limit, List<Subquery> su
         public static int number(int index) {
             return -2 - index;
         }
+    }
+
+    /** This plan's nodes, and then all those of each subquery. Their places here number a query's operators. */
+    public List<Node> allNodes() {
+        List<Node> all = new ArrayList<>(nodes);
+        subqueries.forEach(subquery -> all.addAll(subquery.plan().allNodes()));
+        return all;
+    }
+
+    /** This plan with another spec for each operation, which is given with its place in {@link #allNodes}. */
+    public Plan withSpecs(BiFunction<Integer, OperatorSpec, OperatorSpec> change) {
+        List<Node> changed = new ArrayList<>();
+        for (Node node : nodes) {
+            changed.add(
+                    node instanceof Operation operation
+                            ? new Operation(change.apply(changed.size(), operation.spec()), operation.inputs())
+                            : node);
+        }
+        List<Subquery> inner = new ArrayList<>();
+        int next = nodes.size();
+        for (Subquery subquery : subqueries) {
+            int first = next;
+            inner.add(new Subquery(
+                    subquery.plan().withSpecs((place, spec) -> change.apply(first + place, spec)), subquery.stamp()));
+            next += subquery.plan().allNodes().size();
+        }
+        return new Plan(changed, streams, limit, inner);
     }
 
     /** The numbers of the streams that this plan or any of its subqueries reads. */

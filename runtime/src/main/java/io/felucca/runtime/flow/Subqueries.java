@@ -2,6 +2,7 @@ package io.felucca.runtime.flow;
 
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
+import io.felucca.runtime.measure.Measurement;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -123,6 +124,12 @@ final class Subqueries {
             }
         }
         return Math.min(forOuter, inside);
+    }
+
+    void addMeasurements(List<Measurement> all) {
+        for (NestedFlow nested : flows) {
+            all.addAll(nested.flow().measurements());
+        }
     }
 
     long heldRows() {

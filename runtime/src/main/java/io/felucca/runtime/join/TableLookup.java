@@ -6,8 +6,8 @@ import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.code.Code;
 import io.felucca.runtime.code.PairCondition;
 import io.felucca.runtime.operator.Operator;
-import io.felucca.runtime.operator.OperatorSpec;
 import io.felucca.runtime.operator.Round;
+import io.felucca.runtime.operator.Shareable;
 import io.felucca.runtime.state.Ints;
 import io.felucca.runtime.state.KeyTable;
 import io.felucca.runtime.state.RowBag;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class TableLookup implements Operator {
     /** The stream is the left input. */
     public record Spec(
-            JoinInput stream, JoinInput table, @Nullable Code<PairCondition> condition) implements OperatorSpec {
+            JoinInput stream, JoinInput table, @Nullable Code<PairCondition> condition) implements Shareable {
         @Override
         public Operator create(Bindings bindings) {
             return new TableLookup(this, bindings);

@@ -7,8 +7,8 @@ import io.felucca.api.SqlState;
 import io.felucca.api.Type;
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.operator.Operator;
-import io.felucca.runtime.operator.OperatorSpec;
 import io.felucca.runtime.operator.Round;
+import io.felucca.runtime.operator.Shareable;
 import io.felucca.runtime.state.RankedSet;
 import io.felucca.runtime.state.Removal;
 import io.felucca.runtime.state.RowBag;
@@ -41,7 +41,7 @@ public final class OverRows implements Operator {
      *
      * @param types the input's, whose other columns are what the windows read
      */
-    public record Spec(List<Type> types, int width, List<OverWindow> windows, Removal removal) implements OperatorSpec {
+    public record Spec(List<Type> types, int width, List<OverWindow> windows, Removal removal) implements Shareable {
         @Override
         public Operator create(Bindings bindings) {
             return new OverRows(this);

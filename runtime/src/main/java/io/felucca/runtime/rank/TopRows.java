@@ -4,8 +4,8 @@ import io.felucca.api.Batch;
 import io.felucca.api.Op;
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.operator.Operator;
-import io.felucca.runtime.operator.OperatorSpec;
 import io.felucca.runtime.operator.Round;
+import io.felucca.runtime.operator.Shareable;
 import io.felucca.runtime.rank.Standings.Entry;
 import io.felucca.runtime.state.Ints;
 import io.felucca.runtime.state.KeyTable;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TopRows implements Operator {
     /** What is selected, and how rows leave the input. */
-    public record Spec(Selection selection, Removal removal) implements OperatorSpec {
+    public record Spec(Selection selection, Removal removal) implements Shareable {
         @Override
         public Operator create(Bindings bindings) {
             return new TopRows(this, bindings);

@@ -5,8 +5,8 @@ import io.felucca.api.Op;
 import io.felucca.api.Type;
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.operator.Operator;
-import io.felucca.runtime.operator.OperatorSpec;
 import io.felucca.runtime.operator.Round;
+import io.felucca.runtime.operator.Shareable;
 import io.felucca.runtime.state.Ints;
 import io.felucca.runtime.state.KeyTable;
 import io.felucca.runtime.state.RowHash;
@@ -33,7 +33,7 @@ public final class CompareSets implements Operator {
     }
 
     /** The columns of every input, how many inputs there are, and whether the operation has ALL. */
-    public record Spec(List<Type> types, int inputs, Kind kind, boolean all) implements OperatorSpec {
+    public record Spec(List<Type> types, int inputs, Kind kind, boolean all) implements Shareable {
         @Override
         public Operator create(Bindings bindings) {
             return new CompareSets(this);

@@ -1,0 +1,82 @@
+package io.felucca.sql.continuous;
+
+import io.felucca.planner.rel.Domain;
+import io.felucca.planner.rel.StreamProperties;
+import io.felucca.runtime.flow.Plan;
+import io.felucca.sql.codegen.Expressions;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntSupplier;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Sample;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The nodes of one dataflow, and the relational node for which each was made. A node that equals an earlier one, inputs
+ * and all, is that one. So equal parts of a query run once, unless two runs of them could differ.
+ */
+final class NodeList {
+    private record Owner(RelNode rel, List<Integer> nodes) {}
+
+    private final List<Plan.Node> nodes = new ArrayList<>();
+    private final Map<Plan.Node, Integer> numbers = new HashMap<>();
+    private final Set<Integer> repeatable = new HashSet<>();
+    private final ArrayDeque<Owner> compiling = new ArrayDeque<>();
+    private final IdentityHashMap<RelNode, List<Integer>> owned = new IdentityHashMap<>();
+    private final IdentityHashMap<RelNode, Boolean> verdicts = new IdentityHashMap<>();
+
+    /** Runs the lowering of a relational node. */
+    int within(RelNode rel, IntSupplier lowering) {
+        compiling.push(new Owner(rel, new ArrayList<>()));
+        int last = lowering.getAsInt();
+        owned.put(rel, List.copyOf(compiling.pop().nodes()));
+        return last;
+    }
+
+    int add(Plan.Node node) {
+        Owner owner = compiling.element();
+        boolean repeats = !(node instanceof Plan.Operation) || isRepeatable(owner.rel());
+        int number = repeats ? numbers.computeIfAbsent(node, absent -> nodes.size()) : nodes.size();
+        if (number == nodes.size()) {
+            nodes.add(node);
+        }
+        if (repeats) {
+            repeatable.add(number);
+        }
+        owner.nodes().add(number);
+        return number;
+    }
+
+    /** The steps in which a subquery forgets its outer values depend on how a run's rounds are cut. */
+    private boolean isRepeatable(RelNode rel) {
+        Boolean verdict = verdicts.get(rel);
+        if (verdict == null) {
+            verdict = !(rel instanceof Sample || rel instanceof Domain)
+                    && StreamProperties.expressions(rel).stream().allMatch(Expressions::isRepeatable)
+                    && rel.getInputs().stream().allMatch(this::isRepeatable);
+            verdicts.put(rel, verdict);
+        }
+        return verdict;
+    }
+
+    List<Plan.Node> nodes() {
+        return List.copyOf(nodes);
+    }
+
+    /** The nodes that give the same output whenever they are given the same input. */
+    Set<Integer> repeatable() {
+        return Set.copyOf(repeatable);
+    }
+
+    /** The nodes that a relational node's lowering added; or null if the one above it did its work. */
+    @Nullable
+    List<Integer> ownedBy(RelNode rel) {
+        return owned.get(rel);
+    }
+}

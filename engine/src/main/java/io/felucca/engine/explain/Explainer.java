@@ -1,0 +1,75 @@
+package io.felucca.engine.explain;
+
+import io.felucca.api.Batch;
+import io.felucca.engine.database.Database;
+import io.felucca.engine.database.MeasuredStatistics;
+import io.felucca.engine.database.QueryInputs;
+import io.felucca.engine.query.ContinuousQuery;
+import io.felucca.engine.query.QueryStatus;
+import io.felucca.engine.setting.Settings;
+import io.felucca.engine.stream.LiveStream;
+import io.felucca.engine.stream.Stream;
+import io.felucca.planner.cost.Statistics;
+import io.felucca.runtime.flow.Plan;
+import io.felucca.session.Cancellation;
+import io.felucca.sql.continuous.ContinuousPlan;
+import io.felucca.value.Texts;
+import java.util.List;
+
+/** Gives the lines of {@code EXPLAIN} and {@code EXPLAIN ANALYZE} for one statement. */
+public final class Explainer {
+    private final Database database;
+    private final Settings settings;
+    private final Cancellation cancellation;
+
+    public Explainer(Database database, Settings settings, Cancellation cancellation) {
+        this.database = database;
+        this.settings = settings;
+        this.cancellation = cancellation;
+    }
+
+    /** A plan with its estimates, as it would run if it started now. */
+    public List<String> explain(ContinuousPlan plan, Batch arguments) {
+        Statistics statistics = new MeasuredStatistics(database, cancellation);
+        Plan runnable = plan.outline().ordered(plan.plan(), statistics);
+        List<Stream> streams = plan.streams().stream().map(database::stream).toList();
+        return new PlanText(plan)
+                .sharing(database.queries().offered(plan, runnable, streams, arguments, settings))
+                .withEstimates(statistics);
+    }
+
+    /** A running query's plan with its estimates. */
+    public List<String> explain(ContinuousQuery query) {
+        return new PlanText(query.plan())
+                .sharing(query.operators().shared())
+                .withEstimates(new MeasuredStatistics(database, cancellation));
+    }
+
+    /** A plan with the measurements of a live query that has had rows to run it on, or else of a trial run. */
+    public List<String> analyze(String sql, ContinuousPlan plan, Batch arguments) {
+        if (plan.streams().stream().map(database::stream).anyMatch(LiveStream.class::isInstance)) {
+            for (ContinuousQuery query : database.queries().list()) {
+                if (query.runs(plan, arguments) && query.status().rowsIn() > 0) {
+                    return analyze(query);
+                }
+            }
+        }
+        QueryInputs inputs = new QueryInputs(database, sql, plan, settings);
+        try (TrialRun trial = new TrialRun(inputs.request(arguments, cancellation, cancellation), cancellation)) {
+            List<String> lines = new PlanText(plan).withMeasurements(trial.run());
+            lines.add(trial.summary());
+            return lines;
+        }
+    }
+
+    /** A running query's plan with its measurements. */
+    public List<String> analyze(ContinuousQuery query) {
+        ContinuousQuery.Operators operators = query.operators();
+        List<String> lines =
+                new PlanText(query.plan()).sharing(operators.shared()).withMeasurements(operators.measurements());
+        QueryStatus status = query.status();
+        lines.add("Measured in query " + query.queryId() + ", which is " + status.state() + ": "
+                + Texts.count(status.rowsIn(), "row") + " in, " + status.rowsOut() + " out.");
+        return lines;
+    }
+}
