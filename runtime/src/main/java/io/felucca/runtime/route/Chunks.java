@@ -38,11 +38,14 @@ final class Chunks {
     /** An event of another kind, which follows the pending parts. */
     private @Nullable Event other;
 
+    /** Where releases are joined. Used again while there is a backlog, it stays in the processor's cache. */
+    private @Nullable Batch buffer;
+
     Chunks(Inbox inbox) {
         this.inbox = inbox;
     }
 
-    /** The next event, with no more than so many rows, or null if there is none. */
+    /** The next event, with no more than so many rows, or null if there is none. Its rows last until the next call. */
     @Nullable
     Event take(int mostRows) {
         List<Part> parts = new ArrayList<>();
@@ -68,8 +71,18 @@ final class Chunks {
         return event;
     }
 
-    /** Makes a release that was taken the next again. */
+    /** Makes the rows of the last release that was taken last for good. */
+    void keepLast() {
+        buffer = null;
+    }
+
+    /** Makes the last release that was taken the next again. */
     void putBack(Event.Released release) {
+        keepLast();
+        prepend(release);
+    }
+
+    private void prepend(Event.Released release) {
         pending.addFirst(new Part(release, 0, release.rows().size()));
     }
 
@@ -81,7 +94,7 @@ final class Chunks {
         if (pending.isEmpty() && other == null) {
             Event event = inbox.take();
             if (event instanceof Event.Released release) {
-                putBack(release);
+                prepend(release);
             } else {
                 other = event;
             }
@@ -89,12 +102,15 @@ final class Chunks {
         return !pending.isEmpty();
     }
 
-    private static Event.Released joined(List<Part> parts, int size) {
+    private Event.Released joined(List<Part> parts, int size) {
         Event.Released first = parts.get(0).release();
         if (parts.size() == 1 && size == first.rows().size()) {
             return first;
         }
-        Batch rows = new Batch(first.rows().types(), size);
+        Batch rows = buffer != null ? buffer : new Batch(first.rows().types(), size);
+        rows.clear();
+        rows.reserve(size);
+        buffer = rows;
         for (Part part : parts) {
             rows.addTimedRows(part.release().rows(), part.from(), part.size());
         }

@@ -1,13 +1,10 @@
 package io.felucca.runtime.route;
 
 import io.felucca.api.Column;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The branches that test one column: single values in a hash table, and ranges in an interval tree. */
@@ -16,8 +13,8 @@ final class Fork<M> {
     private static final int FEW = 8;
 
     private final Map<ValueSet, Branch<M>> branches = new LinkedHashMap<>(2);
-    private final Map<Object, List<Branch<M>>> points = new HashMap<>(2);
     private final IntervalTree<Branch<M>> ranges = new IntervalTree<>();
+    private @Nullable Points<M> points;
 
     @Nullable
     Branch<M> find(ValueSet values) {
@@ -31,7 +28,8 @@ final class Fork<M> {
             if (point == null) {
                 ranges.add(interval, branch.id, branch);
             } else {
-                points.computeIfAbsent(point, key -> new ArrayList<>(1)).add(branch);
+                points = points != null ? points : new Points<>();
+                points.add(point, branch);
             }
         }
     }
@@ -43,11 +41,7 @@ final class Fork<M> {
             if (point == null) {
                 ranges.remove(interval, branch.id);
             } else {
-                List<Branch<M>> atPoint = Objects.requireNonNull(points.get(point));
-                atPoint.remove(branch);
-                if (atPoint.isEmpty()) {
-                    points.remove(point);
-                }
+                Objects.requireNonNull(points).remove(point, branch);
             }
         }
     }
@@ -58,29 +52,21 @@ final class Fork<M> {
 
     /**
      * Deals rows out to the branches that hold their values, and adds each branch that gets any to {@code reached}. It
-     * stops once it has dealt more than {@code most}.
+     * may stop once it has dealt more than {@code most}.
      *
      * @return how many it dealt
      */
-    long deal(Column column, int[] rows, int count, long most, List<Branch<M>> reached) {
-        if (branches.size() <= FEW && count > FEW && areRangesOf(column)) {
-            return tryEach(column, rows, count, reached);
+    long deal(Column column, int[] rows, long most, List<Branch<M>> reached) {
+        if (branches.size() <= FEW && areRangesOf(column)) {
+            return tryEach(column, rows, reached);
         }
-        Dealer dealer = new Dealer(reached);
-        boolean hasPoints = !points.isEmpty();
-        boolean hasRanges = !ranges.isEmpty();
-        for (int i = 0; i < count && dealer.dealt <= most; i++) {
-            dealer.row = rows[i];
-            Object key = ValueSet.key(column, dealer.row);
-            List<Branch<M>> atPoint = hasPoints ? points.get(key) : null;
-            for (int at = 0; atPoint != null && at < atPoint.size(); at++) {
-                dealer.accept(atPoint.get(at));
-            }
-            if (hasRanges && key != null) {
-                ranges.forEachContaining(key, dealer);
-            }
+        long dealt = 0;
+        for (int i = 0; i < rows.length && dealt <= most && !ranges.isEmpty(); i++) {
+            int row = rows[i];
+            Object key = ValueSet.key(column, row);
+            dealt += key == null ? 0 : ranges.forEachContaining(key, branch -> branch.add(row, reached));
         }
-        return dealer.dealt;
+        return dealt + (points == null ? 0 : points.deal(column, rows, most - dealt, reached));
     }
 
     private boolean areRangesOf(Column column) {
@@ -92,36 +78,14 @@ final class Fork<M> {
         return true;
     }
 
-    private long tryEach(Column column, int[] rows, int count, List<Branch<M>> reached) {
+    private long tryEach(Column column, int[] rows, List<Branch<M>> reached) {
         long dealt = 0;
+        int[] kept = new int[rows.length];
         for (Branch<M> branch : branches.values()) {
-            int[] kept = new int[count];
-            branch.count = branch.values.select(column, rows, count, kept);
-            if (branch.count > 0) {
-                branch.rows = kept;
-                reached.add(branch);
-                dealt += branch.count;
-            }
+            int found = branch.values.select(column, rows, kept);
+            branch.addAll(kept, 0, found, reached);
+            dealt += found;
         }
         return dealt;
-    }
-
-    private final class Dealer implements Consumer<Branch<M>> {
-        private final List<Branch<M>> reached;
-        int row;
-        long dealt;
-
-        Dealer(List<Branch<M>> reached) {
-            this.reached = reached;
-        }
-
-        @Override
-        public void accept(Branch<M> branch) {
-            if (branch.count == 0) {
-                reached.add(branch);
-            }
-            branch.add(row);
-            dealt++;
-        }
     }
 }

@@ -61,22 +61,26 @@ final class IntervalTree<V> {
         return root == null;
     }
 
-    void forEachContaining(Object key, Consumer<V> action) {
-        visit(root, key, action);
+    /** Returns how many there were. */
+    int forEachContaining(Object key, Consumer<V> action) {
+        return visit(root, key, action);
     }
 
-    private void visit(@Nullable Entry<V> top, Object key, Consumer<V> action) {
+    private int visit(@Nullable Entry<V> top, Object key, Consumer<V> action) {
+        int found = 0;
         for (Entry<V> entry = top; entry != null && !entry.reach.isBelow(key); ) {
             if (entry.interval.low().isBelow(key)) {
-                visit(entry.left, key, action);
+                found += visit(entry.left, key, action);
                 if (!entry.interval.high().isBelow(key)) {
                     action.accept(entry.value);
+                    found++;
                 }
                 entry = entry.right;
             } else {
                 entry = entry.left;
             }
         }
+        return found;
     }
 
     private Entry<V> insert(@Nullable Entry<V> top, Entry<V> added) {

@@ -29,24 +29,29 @@ final class Parts {
         this.hasTies = hasTies(chunk.rows());
     }
 
-    /** A part with at least the first {@code count} of these rows. */
-    Part of(int[] rows, int count) {
-        if (count > chunk.rows().size() / DENSE || spareBytes <= 0) {
+    /** A part with at least these rows. */
+    Part of(int[] rows) {
+        if (rows.length > chunk.rows().size() / DENSE || spareBytes <= 0) {
             whole = whole != null ? whole : new Part(chunk, bytes(chunk.rows()), false);
             return whole;
         }
-        return hasTies ? withTies(rows, count) : copy(rows, count);
+        return hasTies ? withTies(rows) : copy(rows, rows.length);
+    }
+
+    /** Whether a part is the chunk itself. */
+    boolean sharesWhole() {
+        return whole != null;
     }
 
     /**
      * What is due at a time goes with the first row at that time, even if the filter drops it. So a row that follows a
      * dropped one of its own time brings that one along.
      */
-    private Part withTies(int[] rows, int count) {
+    private Part withTies(int[] rows) {
         long[] times = chunk.rows().times();
-        int[] all = new int[2 * count];
+        int[] all = new int[2 * rows.length];
         int size = 0;
-        for (int i = 0; i < count; i++) {
+        for (int i = 0; i < rows.length; i++) {
             int row = rows[i];
             if (row > 0 && times[row - 1] == times[row] && (i == 0 || times[rows[i - 1]] != times[row])) {
                 all[size++] = row - 1;

@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class PredicateIndex<M> {
-    /** The first {@code count} of {@code rows}, which ascend, pass the tests of these members. */
+    /** Rows, in order, that pass the tests of these members. */
     @SuppressWarnings("ArrayRecordComponent") // Matches are never compared.
-    record Match<M>(Collection<M> members, int[] rows, int count) {}
+    record Match<M>(Collection<M> members, int[] rows) {}
 
     private record Test(int column, ValueSet values) {}
 
@@ -85,21 +85,20 @@ final class PredicateIndex<M> {
      */
     @Nullable
     List<Match<M>> match(Batch batch, long most) {
-        root.rows = new int[batch.size()];
-        Arrays.setAll(root.rows, row -> row);
-        root.count = batch.size();
-        List<Branch<M>> reached = new ArrayList<>(batch.size() == 0 ? List.of() : List.of(root));
+        int[] all = new int[batch.size()];
+        Arrays.setAll(all, row -> row);
+        List<Branch<M>> reached = new ArrayList<>(all.length == 0 ? List.of() : List.of(root));
         List<Match<M>> matches = new ArrayList<>();
         long left = most;
         for (int next = 0; next < reached.size(); next++) {
             Branch<M> branch = reached.get(next);
+            int[] rows = next == 0 ? all : branch.takeRows();
             if (!branch.members.isEmpty()) {
-                matches.add(new Match<>(branch.members, branch.rows, branch.count));
+                matches.add(new Match<>(branch.members, rows));
             }
             for (Map.Entry<Integer, Fork<M>> fork : branch.forks.entrySet()) {
-                left -= fork.getValue().deal(column(batch, fork.getKey()), branch.rows, branch.count, left, reached);
+                left -= fork.getValue().deal(column(batch, fork.getKey()), rows, left, reached);
             }
-            branch.forgetRows();
         }
         return left < 0 ? null : matches;
     }

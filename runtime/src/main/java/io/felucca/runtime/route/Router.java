@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Unless a method says otherwise, its caller holds the lock that orders the stream's events.
  */
 public final class Router implements Recipient {
-    private static final int MOST_ROWS = 1 << 16;
+    private static final int MOST_ROWS = 1 << 17;
     private static final long MOST_VISITS = 1 << 20;
     private static final long MOST_COPIED_BYTES =
             Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
@@ -246,7 +246,7 @@ public final class Router implements Recipient {
         // All are copied before any is woken, or a worker would fall asleep between one member and the next.
         Parts parts = new Parts(chunk, types, MOST_COPIED_BYTES - roster.copiedBytes());
         List<Parts.Part> made = new ArrayList<>(matches.size());
-        matches.forEach(match -> made.add(parts.of(match.rows(), match.count())));
+        matches.forEach(match -> made.add(parts.of(match.rows())));
         for (int i = 0; i < made.size(); i++) {
             Parts.Part part = made.get(i);
             for (Seat seat : matches.get(i).members()) {
@@ -254,5 +254,8 @@ public final class Router implements Recipient {
             }
         }
         roster.pass(chunk);
+        if (parts.sharesWhole() || chunks.isEmpty()) {
+            chunks.keepLast();
+        }
     }
 }

@@ -25,7 +25,12 @@ public final class ValueSet {
         if (!column.isPrimitive()) {
             return column.objects()[row];
         }
-        return column.isNull(row) ? null : Long.valueOf(longKey(column.getLong(row), isFloating(column)));
+        return column.isNull(row) ? null : Long.valueOf(longKey(column, row));
+    }
+
+    /** The key of a value in a primitive column. */
+    static long longKey(Column column, int row) {
+        return longKey(column.getLong(row), isFloating(column));
     }
 
     public static ValueSet below(Object key, boolean inclusive) {
@@ -86,7 +91,7 @@ public final class ValueSet {
     }
 
     /** Writes those of the rows whose values are in the set to {@code kept}, and returns how many. */
-    int select(Column column, int[] rows, int count, int[] kept) {
+    int select(Column column, int[] rows, int[] kept) {
         Cut low = intervals.get(0).low();
         Cut high = intervals.get(0).high();
         if (!low.isBelow(Long.MAX_VALUE) || high.isBelow(Long.MIN_VALUE)) {
@@ -101,14 +106,18 @@ public final class ValueSet {
         boolean[] nulls = column.nulls();
         boolean floating = isFloating(column);
         long span = most - least;
-        int found = 0;
-        for (int i = 0; i < count; i++) {
-            int row = rows[i];
-            long above = longKey(values[row], floating) - least;
+        // Two loops: the place of each write in the second depends on the last test, and would hold up the next read.
+        for (int i = 0; i < rows.length; i++) {
+            long above = longKey(values[rows[i]], floating) - least;
             // The borrow of span - above, without the branch that an unsigned comparison would mispredict.
-            int outside = (int) (((~span & above) | (~(span ^ above) & (span - above))) >>> 63);
+            int outside = (int) (((~span & above) | (~(span ^ above) & (span - above))) >> 63);
+            kept[i] = nulls != null && nulls[rows[i]] ? -1 : rows[i] | outside;
+        }
+        int found = 0;
+        for (int i = 0; i < rows.length; i++) {
+            int row = kept[i];
             kept[found] = row;
-            found += nulls != null && nulls[row] ? 0 : 1 - outside;
+            found += ~row >>> 31;
         }
         return found;
     }
@@ -128,6 +137,7 @@ public final class ValueSet {
 
     @Override
     public int hashCode() {
-        return intervals.hashCode();
+        // Those of consecutive single values differ by multiples of 32.
+        return Integer.rotateRight(intervals.hashCode(), 5);
     }
 }
