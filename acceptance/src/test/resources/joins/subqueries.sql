@@ -63,6 +63,8 @@ SELECT a.v, r.w FROM {a} a LEFT JOIN {r} r ON r.k = a.k AND r.w IN (SELECT x FRO
 SELECT a.v, r.w FROM {a} a LEFT JOIN {r} r ON r.k = a.k AND r.w = (SELECT MAX(w) FROM {r} z WHERE z.k = a.k)
 SELECT a.v, r.w FROM {a} a LEFT JOIN {r} r ON EXISTS (SELECT 1 FROM t WHERE t.k = a.k AND t.x = r.w)
 WITH big AS (SELECT k, w FROM {r} r WHERE w > 0) SELECT k FROM {a} a WHERE k IN (SELECT k FROM big) AND v NOT IN (SELECT w FROM big WHERE big.k = a.k)
+SELECT k, v FROM {a} a WHERE k IN (SELECT k FROM {r} r GROUP BY k HAVING COUNT(*) >= v)
+SELECT a.k, d.v, d.n FROM {a} a, LATERAL (SELECT a.v, COUNT(*) AS n FROM {r} r WHERE r.k = a.k HAVING SUM(w) > a.v) d
 -- From here on, the outer rows need a window.
 SELECT a.v, r.w FROM {a} a FULL JOIN {r} r ON r.k IS NOT DISTINCT FROM a.k AND r.w >= a.v AND a.v > 0
 SELECT a.v, r.w FROM {a} a RIGHT JOIN {r} r ON r.w <> a.v AND (a.k = r.k OR a.k IS NULL)

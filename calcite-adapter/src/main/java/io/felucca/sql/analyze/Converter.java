@@ -56,6 +56,8 @@ final class Converter extends SqlToRelConverter {
     private static @Nullable SqlRexConvertlet convertlet(SqlCall call) {
         if (call.getOperator() instanceof PluginCall plugin) {
             return plugin::convert;
+        } else if (call.getOperator() instanceof OuterColumn) {
+            return OuterColumn::convert;
         } else if (call.getOperator() instanceof Coalesce) {
             return Coalesce::convert;
         } else if (call.getKind() == SqlKind.AVG) {

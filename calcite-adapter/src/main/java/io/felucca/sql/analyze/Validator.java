@@ -91,6 +91,9 @@ final class Validator extends SqlValidatorImpl {
     @Override
     protected void validateWhereClause(SqlSelect select) {
         columns.spellOut(select, this, select == outermost);
+        if (select != outermost) {
+            OuterColumn.markIn(select, this);
+        }
         super.validateWhereClause(select);
     }
 

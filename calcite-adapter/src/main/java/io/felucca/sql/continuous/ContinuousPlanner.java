@@ -8,6 +8,7 @@ import io.felucca.planner.rel.Net;
 import io.felucca.planner.rel.Report;
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.SubqueryScan;
+import io.felucca.planner.rule.ArrivingRows;
 import io.felucca.planner.rule.MultiwayJoins;
 import io.felucca.planner.rule.Rewrites;
 import io.felucca.runtime.flow.Stamp;
@@ -131,13 +132,12 @@ public final class ContinuousPlanner {
 
     private RelNode report(RelNode changes, Optional<List<Integer>> keys, boolean retract) {
         boolean insertOnly = StreamProperties.isInsertOnly(changes);
-        // In an unkeyed select, project or join, a row counts even if an equal one takes its place.
-        boolean byRows = keys.isEmpty()
-                && StreamProperties.find(changes, RelNode.class).stream().noneMatch(StreamProperties::comparesRows);
         return switch (query.form()) {
             case PLAIN, STREAM -> insertOnly ? changes : new Net(changes, retract ? null : keys.orElse(null));
-            case ISTREAM -> new Report(byRows ? changes : new Net(changes, null), Report.Kind.ENTERING);
-            case DSTREAM -> new Report(byRows ? changes : new Net(changes, null), Report.Kind.LEAVING);
+            case ISTREAM ->
+                new Report(keys.isEmpty() ? ArrivingRows.of(changes) : new Net(changes, null), Report.Kind.ENTERING);
+            case DSTREAM ->
+                new Report(keys.isEmpty() ? ArrivingRows.of(changes) : new Net(changes, null), Report.Kind.LEAVING);
             case RSTREAM ->
                 JoinProperties.endsInLookup(changes) ? changes : new Report(changes, Report.Kind.AT_ROW_TIMES);
         };

@@ -60,10 +60,14 @@ final class JoinInputs {
     @Nullable
     Horizon horizon(int side) {
         RelNode other = join.getInput(1 - side);
-        boolean waits = !JoinProperties.isEndless(other) && !StreamProperties.isInsertOnly(other);
+        boolean waits = !hasDomain() && !JoinProperties.isEndless(other) && !StreamProperties.isInsertOnly(other);
         return reach(join, side)
                 .map(reach -> new Horizon(reach.column(), reach.millis(), waits))
                 .orElse(null);
+    }
+
+    private boolean hasDomain() {
+        return join instanceof SubqueryJoin subquery && !subquery.domain().isEmpty();
     }
 
     /** When a join forgets the rows of a side, if it does. */
@@ -82,15 +86,13 @@ final class JoinInputs {
         IntSupplier inner = () -> JoinProperties.isLookup(join)
                 ? compilation.compileLookedUp(join, left, probeKey(matches))
                 : compilation.compile(join.getRight());
-        int right = join instanceof SubqueryJoin subquery && !subquery.domain().isEmpty()
-                ? compilation.withDomain(domain(subquery, outer), inner)
-                : inner.getAsInt();
+        int right = hasDomain() ? compilation.withDomain(domain((SubqueryJoin) join, outer), inner) : inner.getAsInt();
         return compilation.add(spec, left, sides.get(1).compile(right, compilation));
     }
 
     private int domain(SubqueryJoin subquery, int outer) {
         List<Type> types = subquery.domain().stream().map(types(0)::get).toList();
-        return compilation.add(new OuterValues.Spec(subquery.domain(), types, subquery.isLookup()), outer);
+        return compilation.add(new OuterValues.Spec(subquery.domain(), types, subquery.isLookup(), horizon(0)), outer);
     }
 
     /** The store is asked by the keys that every condition has, and never for a NULL. */

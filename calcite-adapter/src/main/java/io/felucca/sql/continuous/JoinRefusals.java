@@ -20,7 +20,11 @@ final class JoinRefusals {
     private final BiRel join;
     private final Position position;
 
-    private JoinRefusals(BiRel join, Landmarks landmarks) {
+    /** The first stream that the query reads. */
+    private final String outerStream;
+
+    private JoinRefusals(BiRel join, String outerStream, Landmarks landmarks) {
+        this.outerStream = outerStream;
         this.join = join;
         boolean ofSubquery = join instanceof SubqueryJoin || Domain.isIn(join);
         position = ofSubquery ? landmarks.calls().getOrDefault(Landmarks.SUBQUERY, landmarks.join()) : landmarks.join();
@@ -29,7 +33,7 @@ final class JoinRefusals {
     static void check(RelNode answer, Landmarks landmarks) {
         for (BiRel join : StreamProperties.find(answer, BiRel.class)) {
             if (join instanceof Join || join instanceof SubqueryJoin) {
-                new JoinRefusals(join, landmarks).check();
+                new JoinRefusals(join, streamOf(answer), landmarks).check();
             }
         }
     }
@@ -45,10 +49,8 @@ final class JoinRefusals {
             if (!JoinProperties.isEndless(input) || bounds.reach(side).isPresent()) {
                 continue;
             }
-            if (Domain.isIn(other)
-                    || (join instanceof SubqueryJoin subquery
-                            && !subquery.domain().isEmpty())) {
-                throw forEver("this subquery", input, "");
+            if (Domain.isIn(other)) {
+                throw subqueryWithoutWindow(input);
             } else if (StreamProperties.readsStream(other)) {
                 throw join instanceof SubqueryJoin ? subqueryWithoutWindow(input) : joinWithoutWindow(input, other);
             } else if (join instanceof Join && StreamProperties.hasNoWindow(input)) {
@@ -79,12 +81,16 @@ final class JoinRefusals {
     }
 
     private String timeBound() {
-        String left = streamOf(join.getLeft());
-        return streamOf(join.getRight()) + ".ROWTIME BETWEEN " + left + ".ROWTIME AND " + left
+        boolean inSubquery = Domain.isIn(join) && !join.getInputs().stream().allMatch(StreamProperties::readsStream);
+        String left = inSubquery ? outerStream : streamOf(join.getLeft());
+        return streamOf(inSubquery ? join : join.getRight()) + ".ROWTIME BETWEEN " + left + ".ROWTIME AND " + left
                 + ".ROWTIME + INTERVAL '1' MINUTE";
     }
 
     private static String streamOf(RelNode rel) {
-        return StreamProperties.find(rel, StreamScan.class).get(0).stream().name();
+        return StreamProperties.find(rel, StreamScan.class).stream()
+                .map(scan -> scan.stream().name())
+                .findFirst()
+                .orElse("");
     }
 }

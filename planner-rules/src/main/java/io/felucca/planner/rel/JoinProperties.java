@@ -35,7 +35,7 @@ public final class JoinProperties {
                     join.getJoinType().generatesNullsOnLeft());
         } else if (rel instanceof SubqueryJoin join) {
             boolean needsMatch = join.kind() == SubqueryJoin.Kind.SEMI || join.kind() == SubqueryJoin.Kind.INNER;
-            return outlasts(join, !needsMatch, false);
+            return outlasts(join, !needsMatch || !join.domain().isEmpty(), false);
         }
         return StreamProperties.hasNoWindow(rel);
     }

@@ -10,6 +10,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.type.SqlTypeName;
 
 /**
@@ -112,6 +113,12 @@ public final class SubqueryJoin extends BiRel implements StreamRel {
     @Override
     public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
         return new SubqueryJoin(inputs.get(0), inputs.get(1), kind, conditions, domain, lookup);
+    }
+
+    @Override
+    public RelNode accept(RexShuttle shuttle) {
+        List<RexNode> visited = shuttle.apply(conditions);
+        return visited.equals(conditions) ? this : new SubqueryJoin(left, right, kind, visited, domain, lookup);
     }
 
     @Override

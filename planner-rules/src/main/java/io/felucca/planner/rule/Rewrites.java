@@ -52,10 +52,11 @@ public final class Rewrites {
                         new JoinToLookup(joinsStreams),
                         new SubqueryToLookup(joinsStreams),
                         new BoundJoinByTime(),
+                        new TimesIntoDomain(),
                         new JoinToInterval(),
                         new CalculateBelowWindow()));
         rel = ColumnPruning.apply(run(rel, List.of(new ComputeJoinKeys())));
-        rel = run(rel, List.of(new MergeProjects(), new CalculateBelowWindow()));
+        rel = run(rel, List.of(new MergeProjects(), new CalculateBelowWindow(), new DistinctEndlessSubquery()));
         return run(
                 rel, List.of(new TablesAsOfBoundary(), new SubqueryTablesAsOfBoundary(), new SetTablesAsOfBoundary()));
     }

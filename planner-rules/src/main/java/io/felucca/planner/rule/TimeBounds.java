@@ -1,5 +1,6 @@
 package io.felucca.planner.rule;
 
+import io.felucca.planner.rel.Domain;
 import io.felucca.planner.rel.FlatMap;
 import io.felucca.planner.rel.JoinProperties;
 import io.felucca.planner.rel.Report;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.BiRel;
 import org.apache.calcite.rel.RelNode;
@@ -66,6 +68,9 @@ public final class TimeBounds {
     /** When a row of input 0 or 1 has met all its partners, and will not itself be taken back. */
     public Optional<Reach> reach(int side) {
         RelNode input = join.getInput(side);
+        if (join instanceof SubqueryJoin subquery && !subquery.domain().isEmpty()) {
+            return side == 0 ? reachByDomain(subquery) : Optional.empty();
+        }
         List<Reach> reaches = new ArrayList<>();
         for (Gap gap : gaps) {
             if (gap.earlierSide() != side) {
@@ -84,11 +89,28 @@ public final class TimeBounds {
                         .thenComparing(Reach::millis));
     }
 
+    private static Optional<Reach> reachByDomain(SubqueryJoin join) {
+        return IntStream.range(0, join.domain().size())
+                .mapToObj(value -> new SubqueryReach(value)
+                        .lastChange(join.getRight())
+                        .map(millis -> new Reach(join.domain().get(value), millis)))
+                .flatMap(Optional::stream)
+                .findFirst();
+    }
+
+    /** How long after the time in one of some columns of a side its last partner can come. */
+    Optional<Long> lastPartner(int side, IntPredicate columns) {
+        return gaps.stream()
+                .filter(gap -> gap.earlierSide() == side && columns.test(gap.earlier()))
+                .flatMap(gap -> lastPartner(gap).stream())
+                .min(Comparator.naturalOrder());
+    }
+
     private Optional<Long> lastPartner(Gap gap) {
         return delay(join.getInput(1 - gap.earlierSide()), gap.later()).map(delay -> gap.most() + delay);
     }
 
-    private static Optional<Long> later(Optional<Long> a, Optional<Long> b) {
+    static Optional<Long> later(Optional<Long> a, Optional<Long> b) {
         return a.flatMap(first -> b.map(second -> Math.max(first, second)));
     }
 
@@ -101,6 +123,8 @@ public final class TimeBounds {
         if (rel instanceof StreamScan scan) {
             boolean isTime = column == scan.stream().timeColumn() || column == Rexes.width(scan) - 1;
             return isTime ? Optional.of(0L) : Optional.empty();
+        } else if (rel instanceof Domain domain) {
+            return Optional.ofNullable(domain.delays().get(column));
         } else if (rel instanceof Project project) {
             return TimeSum.of(project.getProjects().get(column))
                     .filter(sum -> sum.columnCount() == 1 && sum.column(1) >= 0)
@@ -142,6 +166,10 @@ public final class TimeBounds {
         int leftWidth = Rexes.width(join.getInput(0));
         int side = column < leftWidth ? 0 : 1;
         int own = column - side * leftWidth;
+        if (join instanceof SubqueryJoin subquery && !subquery.domain().isEmpty()) {
+            return reach(0).filter(reach -> reach.column() == column && JoinProperties.isEndless(subquery.getLeft()))
+                    .map(Reach::millis);
+        }
         boolean needsMatch = join instanceof Join plain
                 ? plain.getJoinType() == JoinRelType.INNER
                 : ((SubqueryJoin) join).kind() == SubqueryJoin.Kind.SEMI;
@@ -153,10 +181,6 @@ public final class TimeBounds {
         if (padded || !(needsMatch || join.getInputs().stream().allMatch(JoinProperties::isEndless))) {
             return Optional.empty();
         }
-        Optional<Long> last = gaps.stream()
-                .filter(gap -> gap.earlierSide() == side && gap.earlier() == own)
-                .flatMap(gap -> lastPartner(gap).stream())
-                .min(Comparator.naturalOrder());
-        return later(last, delay(join.getInput(side), own));
+        return later(lastPartner(side, each -> each == own), delay(join.getInput(side), own));
     }
 }

@@ -256,7 +256,7 @@ final class OuterRows {
 
     private Candidates byDomain(RelNode body, List<RexNode> arguments) {
         List<Integer> domain = numbers(arguments);
-        RelNode values = new Domain(rel.getCluster(), Rexes.select(rel, domain).getRowType());
+        RelNode values = new Domain(rel.getCluster(), Rexes.select(rel, domain).getRowType(), Map.of());
         RelNode rows = subqueries.remove(new Pushdown(values, Rexes.range(0, domain.size()), false).push(body));
         List<RexNode> inner = Nodes.refsFrom(Rexes.width(rel), rows);
         List<RexNode> conditions = new ArrayList<>();

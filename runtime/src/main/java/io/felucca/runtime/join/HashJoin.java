@@ -154,7 +154,8 @@ public final class HashJoin implements Operator {
     private int pair(Round round, byte op, int slot, JoinSide other, int found) {
         int leftSlot = other == right ? slot : found;
         int rightSlot = other == right ? found : slot;
-        if (!test.passes(round, op, step, left.rows.rows(), leftSlot, right.rows.rows(), rightSlot)) {
+        if ((other.sweeper != null && other.sweeper.isPast(found, time))
+                || !test.passes(round, op, step, left.rows.rows(), leftSlot, right.rows.rows(), rightSlot)) {
             return 0;
         }
         pairs.add(round, op, time, step, leftSlot, rightSlot);

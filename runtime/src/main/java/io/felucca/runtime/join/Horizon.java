@@ -1,5 +1,6 @@
 package io.felucca.runtime.join;
 
+import io.felucca.api.Batch;
 import java.io.Serializable;
 
 /**
@@ -8,4 +9,8 @@ import java.io.Serializable;
  *
  * @param waitsForPartners whether the row must also outstay its partners, whose leaving changes what it gave
  */
-public record Horizon(int column, long millis, boolean waitsForPartners) implements Serializable {}
+public record Horizon(int column, long millis, boolean waitsForPartners) implements Serializable {
+    boolean isPast(long time, long clock) {
+        return clock != Batch.NO_TIME && time < clock - millis;
+    }
+}

@@ -11,12 +11,17 @@ import io.felucca.runtime.operator.Round;
 import io.felucca.runtime.state.Ints;
 import io.felucca.runtime.state.KeyTable;
 import io.felucca.runtime.state.RowHash;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The distinct values that outer rows give to a subquery, for which it is to be kept current. For a lookup those are
- * the values of the latest step with rows, which are withdrawn before a table changes.
+ * the values of the latest step with rows, which are withdrawn before a table changes. With a
+ * {@link Horizon} a value stays until that has passed, and is withdrawn at the next step with rows.
  *
  * <pre>
  * in       +1   +1      +2      -1   -1
@@ -25,8 +30,12 @@ import java.util.stream.Stream;
  * </pre>
  */
 public final class OuterValues implements Operator {
-    /** The input's columns that hold the values, and their types. */
-    public record Spec(List<Integer> columns, List<Type> types, boolean lookup) implements OperatorSpec {
+    /** The input's columns that hold the values, and their types. The horizon is on one of those columns. */
+    public record Spec(
+            List<Integer> columns,
+            List<Type> types,
+            boolean lookup,
+            @Nullable Horizon horizon) implements OperatorSpec {
         @Override
         public Operator create(Bindings bindings) {
             return new OuterValues(this);
@@ -35,11 +44,13 @@ public final class OuterValues implements Operator {
 
     private final int[] columns;
     private final boolean lookup;
+    private final @Nullable Horizon horizon;
+    private final int timeColumn;
     private final KeyTable values;
     private final Batch out;
 
-    /** For a lookup, the ids of the values that are held. */
-    private final Ints held = new Ints();
+    /** Unless values leave with their rows, the ids of those that are held, the oldest first. */
+    private final Deque<Integer> held = new ArrayDeque<>();
 
     private int[] counts = {};
     private int[] ids = {};
@@ -47,6 +58,8 @@ public final class OuterValues implements Operator {
     private OuterValues(Spec spec) {
         columns = Ints.toArray(spec.columns());
         lookup = spec.lookup();
+        horizon = spec.horizon();
+        timeColumn = horizon == null ? -1 : spec.columns().indexOf(horizon.column());
         values = new KeyTable(spec.types());
         out = new Batch(spec.types(), 0);
     }
@@ -56,7 +69,7 @@ public final class OuterValues implements Operator {
         Batch in = inputs[0];
         out.clear();
         assign(in, columns);
-        if (in.size() == 0 && round.rowCount() == 0) {
+        if (lookup && in.size() == 0 && round.rowCount() == 0) {
             withdraw(round.clock(), round.stepAt(round.clock()));
         }
         for (int from = 0, to; from < in.size(); from = to) {
@@ -64,7 +77,9 @@ public final class OuterValues implements Operator {
             withdraw(in.times()[from], in.steps()[from]);
             // Inserts go first, so that a value which one row hands to another stays.
             count(in, from, to, Op.INSERT);
-            count(in, from, to, Op.DELETE);
+            if (horizon == null) {
+                count(in, from, to, Op.DELETE);
+            }
         }
         values.sweep(id -> counts[id] == 0);
         return out;
@@ -87,17 +102,19 @@ public final class OuterValues implements Operator {
     }
 
     private void hold(int id) {
-        if (lookup) {
+        if (lookup || horizon != null) {
             held.add(id);
         }
     }
 
     private void withdraw(long time, long step) {
-        for (int i = 0; i < held.size(); i++) {
-            counts[held.get(i)] = 0;
-            emit(Op.DELETE, held.get(i), time, step);
+        while (!held.isEmpty()
+                && (horizon == null
+                        || horizon.isPast(values.keys().column(timeColumn).getLong(held.getFirst()), time))) {
+            int id = held.removeFirst();
+            counts[id] = 0;
+            emit(Op.DELETE, id, time, step);
         }
-        held.clear();
     }
 
     private void emit(byte op, int id, long time, long step) {
@@ -106,7 +123,7 @@ public final class OuterValues implements Operator {
 
     @Override
     public long stateBytes() {
-        return values.bytes() + 4L * counts.length;
+        return values.bytes() + 4L * counts.length + 20L * held.size();
     }
 
     /** The values, with a last column for how many outer rows have each. */
@@ -114,14 +131,18 @@ public final class OuterValues implements Operator {
     public List<Batch> save() {
         Batch saved = new Batch(
                 Stream.concat(out.types().stream(), Stream.of(Type.INTEGER)).toList(), 0);
-        for (int id = 0; id < values.keys().size(); id++) {
-            if (counts[id] > 0) {
-                int row = saved.addRow();
-                for (int i = 0; i < columns.length; i++) {
-                    saved.column(i).copy(row, values.keys().column(i), id);
-                }
-                saved.column(columns.length).setLong(row, counts[id]);
+        List<Integer> inUse = held.isEmpty()
+                ? IntStream.range(0, values.keys().size())
+                        .filter(id -> counts[id] > 0)
+                        .boxed()
+                        .toList()
+                : List.copyOf(held);
+        for (int id : inUse) {
+            int row = saved.addRow();
+            for (int i = 0; i < columns.length; i++) {
+                saved.column(i).copy(row, values.keys().column(i), id);
             }
+            saved.column(columns.length).setLong(row, counts[id]);
         }
         return List.of(saved);
     }

@@ -196,6 +196,9 @@ public final class SemiJoin implements Operator {
     private void settle(Round round) {
         for (int i = 0; i < unsettled.size(); i++) {
             int slot = unsettled.get(i);
+            if (leftSweeper != null && verdicts.verdict(slot) != Verdicts.PENDING && leftSweeper.isPast(slot, time)) {
+                continue;
+            }
             int verdict = verdict(slot);
             int match = single && verdict == 1 ? matchers[0].only(round, step, slot) : RowBag.NONE;
             verdicts.settle(slot, verdict, right.rows(), match, time, step);

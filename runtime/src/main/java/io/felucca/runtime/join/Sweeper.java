@@ -1,6 +1,5 @@
 package io.felucca.runtime.join;
 
-import io.felucca.api.Batch;
 import io.felucca.runtime.operator.Round;
 import io.felucca.runtime.state.RowBag;
 import java.util.function.IntConsumer;
@@ -38,18 +37,24 @@ final class Sweeper {
         return horizon == null ? null : new Sweeper(horizon, rows, hasPartners, forgotten);
     }
 
+    /** Whether a row is as good as forgotten at some time: whatever happens then to its partners is not reported. */
+    boolean isPast(int slot, long time) {
+        return !horizon.waitsForPartners()
+                && horizon.isPast(rows.rows().column(horizon.column()).getLong(slot), time);
+    }
+
     /**
      * Is called before and after each round. A row that is behind the clock could match those that are due to go, so
      * they go before it, lest the outcome depend on when the last sweep was.
      */
     void sweep(Round round, boolean before) {
-        if (round.clock() == Batch.NO_TIME || (before ? round.lag() == 0 : rows.size() < sweepAtSize)) {
+        if (before ? round.lag() == 0 : rows.size() < sweepAtSize) {
             return;
         }
-        long oldest = round.clock() - horizon.millis();
         long[] times = rows.rows().column(horizon.column()).longs();
         rows.removeIf((list, slot) -> {
-            boolean goes = times[slot] < oldest && !(horizon.waitsForPartners() && hasPartners.test(slot));
+            boolean goes = horizon.isPast(times[slot], round.clock())
+                    && !(horizon.waitsForPartners() && hasPartners.test(slot));
             if (goes) {
                 forgotten.accept(slot);
             }

@@ -1,0 +1,87 @@
+package io.felucca.planner.rule;
+
+import io.felucca.planner.rel.Net;
+import io.felucca.planner.rel.StreamProperties;
+import io.felucca.planner.rel.SubqueryJoin;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+
+/**
+ * Prepares an unkeyed answer for ISTREAM and DSTREAM, for which a row of a select, project or join counts even if an
+ * equal one takes its place. A subquery's new value takes an outer row out and puts it back, which must not count unless
+ * it shows. So each outer row gets a tag, and only changes with the same tag cancel.
+ *
+ * <pre>
+ *                                 Project(v)
+ * Project(v)                        Net
+ *   Filter(found OR v > 9)            Project(v, tag)
+ *     SubqueryJoin(mark)     =>         Filter(found OR v > 9)
+ *       w                                 SubqueryJoin(mark)
+ *       t                                   Project(w.*, RAND() AS tag)
+ *                                           t
+ * </pre>
+ */
+public final class ArrivingRows {
+    private ArrivingRows() {}
+
+    /** A tree whose every change counts: the same rows, with equal changes cancelled where a row is only a value. */
+    public static RelNode of(RelNode answer) {
+        RelNode source = answer;
+        while (passesRows(source)) {
+            source = source.getInput(0);
+        }
+        if (givesValues(source)) {
+            return new Net(answer, null);
+        }
+        return givesValues(answer)
+                ? Rexes.select(new Net(tagged(answer), null), Rexes.range(0, Rexes.width(answer)))
+                : answer;
+    }
+
+    private static boolean passesRows(RelNode rel) {
+        return rel instanceof Project
+                || rel instanceof Filter
+                || (rel instanceof SubqueryJoin join && !join.kind().pairs());
+    }
+
+    /** Whether a change of a tree may be something other than the coming or going of a row. */
+    private static boolean givesValues(RelNode rel) {
+        if (rel instanceof SubqueryJoin join && !join.kind().pairs()) {
+            boolean restates = join.kind() == SubqueryJoin.Kind.MARK || join.kind() == SubqueryJoin.Kind.SINGLE;
+            return (restates && !join.isLookup()) || givesValues(join.getLeft());
+        }
+        return StreamProperties.comparesRows(rel) || rel.getInputs().stream().anyMatch(ArrivingRows::givesValues);
+    }
+
+    /** The tree with the tag as one more column. */
+    private static RelNode tagged(RelNode rel) {
+        if (!passesRows(rel)) {
+            return Rexes.append(rel, List.of(rel.getCluster().getRexBuilder().makeCall(SqlStdOperatorTable.RAND)));
+        }
+        int tag = Rexes.width(rel.getInput(0));
+        RelNode input = tagged(rel.getInput(0));
+        if (rel instanceof Filter) {
+            return rel.copy(rel.getTraitSet(), List.of(input));
+        } else if (rel instanceof Project project) {
+            List<RexNode> projects = new ArrayList<>(project.getProjects());
+            projects.add(Rexes.refs(input).get(tag));
+            List<String> names = new ArrayList<>(rel.getRowType().getFieldNames());
+            names.add("tag");
+            return Rexes.project(input, projects, names);
+        }
+        SubqueryJoin join = (SubqueryJoin) rel;
+        List<RexNode> conditions = join.expressions().stream()
+                .map(each -> Rexes.renumber(each, column -> column < tag ? column : column + 1))
+                .toList();
+        RelNode joined =
+                new SubqueryJoin(input, join.getRight(), join.kind(), conditions, join.domain(), join.isLookup());
+        List<Integer> order = new ArrayList<>(Rexes.range(0, Rexes.width(joined)));
+        order.add(order.remove(tag));
+        return Rexes.select(joined, order);
+    }
+}
