@@ -6,6 +6,8 @@ import io.felucca.planner.rel.StreamWindow;
 import io.felucca.planner.rel.WindowSpec;
 import io.felucca.runtime.calc.Calc;
 import io.felucca.runtime.operator.OperatorSpec;
+import io.felucca.runtime.window.GatheredRows;
+import io.felucca.runtime.window.Gathering;
 import io.felucca.runtime.window.JumpingWindow;
 import io.felucca.runtime.window.LandmarkWindow;
 import io.felucca.runtime.window.PartitionedRowsWindow;
@@ -103,16 +105,22 @@ final class WindowLowering implements Lowering<StreamWindow> {
             operator = new PartitionedRowsWindow.Spec(types, rows.keys(), rows.count());
         } else if (spec instanceof WindowSpec.Jumping rows) {
             operator = new JumpingWindow.Spec(types, rows.keys(), rows.count(), rows.slide());
-        } else if (spec instanceof WindowSpec.Session session) {
-            operator = new SessionWindow.Spec(types, session.keys(), session.gap(), apart);
-        } else if (spec instanceof WindowSpec.Until until) {
-            operator = new UntilWindow.Spec(types, until.keys(), until.marker(), apart);
-        } else {
-            WindowSpec.Triggered triggered = (WindowSpec.Triggered) spec;
+        } else if (spec instanceof WindowSpec.Triggered triggered) {
             operator = new TriggerWindow.Spec(types, triggered.keys(), triggered.timeout(), apart);
+        } else {
+            operator = gathering(spec, types, apart, new GatheredRows.Spec(types));
         }
         return compilation.add(
                 operator, window.getInputs().stream().map(compilation::compile).toArray(Integer[]::new));
+    }
+
+    /** A session or UNTIL window over an input with these columns. */
+    static OperatorSpec gathering(WindowSpec spec, List<Type> types, boolean apart, Gathering.Spec gathering) {
+        if (spec instanceof WindowSpec.Session session) {
+            return new SessionWindow.Spec(types, session.keys(), session.gap(), apart, gathering);
+        }
+        WindowSpec.Until until = (WindowSpec.Until) spec;
+        return new UntilWindow.Spec(types, until.keys(), until.marker(), apart, gathering);
     }
 
     static Period period(WindowSpec.Periodic window) {

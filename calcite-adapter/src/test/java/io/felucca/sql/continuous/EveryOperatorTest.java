@@ -73,7 +73,7 @@ class EveryOperatorTest {
     }
 
     /** Bursts of rows with ties, NULLs and doubles of very different sizes, between commits and idle spells. */
-    private static List<String> play(ContinuousPlan plan, int seed, int batchSize, boolean restores) {
+    static List<String> play(ContinuousPlan plan, int seed, int batchSize, boolean restores) {
         Random random = new Random(seed);
         Harness harness = new Harness(plan, seed % 2 == 0);
         long[] now = {0, 0};

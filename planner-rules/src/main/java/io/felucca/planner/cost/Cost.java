@@ -48,7 +48,10 @@ public interface Cost {
             return (inputs, known) ->
                     holding(inputs.get(0), Math.min(most, inputs.get(0).rows()));
         } else if (rel instanceof PaneAggregate panes) {
-            return ofPanes(panes.work().window(), panes.work().keys().isEmpty() ? 1 : GUESS);
+            double most = panes.work().keys().isEmpty() ? 1 : GUESS;
+            return panes.work().window() instanceof WindowSpec.Periodic periodic
+                    ? ofPanes(periodic, most)
+                    : (inputs, known) -> holding(inputs.get(0), most);
         } else if (rel instanceof Join join) {
             return ofJoin(join);
         } else if (rel instanceof MultiwayJoin) {
@@ -67,7 +70,7 @@ public interface Cost {
     }
 
     private static Cost ofWindow(WindowSpec spec) {
-        if (spec instanceof WindowSpec.Unbounded) {
+        if (spec instanceof WindowSpec.Unbounded || spec instanceof WindowSpec.Landmark) {
             return PASSING;
         } else if (spec instanceof WindowSpec.Range range) {
             return lasting(range.millis());

@@ -13,7 +13,10 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.util.ImmutableBitSet;
 
-/** A periodic window, a filter, a projection and an aggregate in one, which reports at each boundary and keeps no rows. */
+/**
+ * A periodic window, a filter, a projection and an aggregate in one, which reports at each boundary and keeps no rows. A
+ * session or UNTIL window is a single pane.
+ */
 public final class PaneAggregate extends SingleRel implements StreamRel {
     /**
      * What is computed.
@@ -22,7 +25,7 @@ public final class PaneAggregate extends SingleRel implements StreamRel {
      * @param projects over the input, with the row type {@code projected}, to which the keys and calls refer
      */
     public record Work(
-            WindowSpec.Periodic window,
+            WindowSpec.Reporting window,
             RexNode condition,
             List<RexNode> projects,
             RelDataType projected,

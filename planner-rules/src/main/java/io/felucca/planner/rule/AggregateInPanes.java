@@ -12,6 +12,7 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.tools.RelBuilder;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reports a periodic window's aggregates from partial ones, keeping no rows. Each report merges all its panes, so a
  * window of very many is better off adding and removing rows, and so are overlapping windows whose aggregates keep
- * their values. A plug-in's aggregate cannot be merged.
+ * their values. A plug-in's aggregate cannot be merged. A session or UNTIL window is one pane, and merges nothing.
  *
  * <pre>
  * Report(at boundaries)
@@ -57,22 +58,37 @@ final class AggregateInPanes extends Rewrite<Report> {
             condition = filter.getCondition();
             input = filter.getInput().stripped();
         }
+        // A window holds its keys, which the nodes above it may not want.
+        if (input instanceof Project picks && picks.getProjects().stream().allMatch(RexInputRef.class::isInstance)) {
+            projects = projects.stream()
+                    .map(each -> Rexes.substitute(each, picks.getProjects()::get))
+                    .toList();
+            condition = Rexes.substitute(condition, picks.getProjects()::get);
+            input = picks.getInput().stripped();
+        }
         if (!(input instanceof StreamWindow window
-                && window.spec() instanceof WindowSpec.Periodic periodic
-                && periodic.hasPanes()
-                && periodic.slide() <= periodic.range()
-                && periodic.range() / periodic.pane() <= MOST_PANES
-                && aggregate.getAggCallList().stream().allMatch(call -> suitsPanes(call, periodic)))) {
+                && window.spec() instanceof WindowSpec.Reporting spec
+                && hasPanes(spec, aggregate))) {
             return null;
         }
         PaneAggregate.Work work = new PaneAggregate.Work(
-                periodic,
+                spec,
                 condition,
                 projects,
                 aggregate.getInput().getRowType(),
                 aggregate.getGroupSet(),
                 aggregate.getAggCallList());
         return new PaneAggregate(window.getInput(), work, aggregate.getRowType());
+    }
+
+    private static boolean hasPanes(WindowSpec.Reporting window, Aggregate aggregate) {
+        if (window instanceof WindowSpec.Periodic periodic) {
+            return periodic.hasPanes()
+                    && periodic.slide() <= periodic.range()
+                    && periodic.range() / periodic.pane() <= MOST_PANES
+                    && aggregate.getAggCallList().stream().allMatch(call -> suitsPanes(call, periodic));
+        }
+        return window instanceof WindowSpec.Session || window instanceof WindowSpec.Until;
     }
 
     private static boolean suitsPanes(AggregateCall call, WindowSpec.Periodic window) {

@@ -31,7 +31,8 @@ public final class JumpingWindow implements Operator {
     private static final int NO_PARTITION = -1;
 
     private final Spec spec;
-    private final Partitions partitions;
+    private final PartitionKeys keys;
+    private final PartitionQueues partitions;
     private final LastReport reports;
 
     /** For each partition, how many rows have come since its last report, and the slot of the first of them. */
@@ -42,15 +43,16 @@ public final class JumpingWindow implements Operator {
 
     private JumpingWindow(Spec spec) {
         this.spec = spec;
-        partitions = new Partitions(spec.types(), spec.keys());
-        reports = new LastReport(spec.types(), false);
+        keys = new PartitionKeys(spec.types(), spec.keys());
+        partitions = new PartitionQueues(spec.types());
+        reports = new LastReport(spec.types());
     }
 
     @Override
     public Batch process(Round round, Batch[] inputs) {
         Batch in = inputs[0];
         reports.beginRound();
-        int[] ids = partitions.assign(in);
+        int[] ids = keys.assign(in);
         makeRoom();
         for (int row = 0; row < in.size(); row++) {
             int partition = ids[row];
@@ -65,13 +67,13 @@ public final class JumpingWindow implements Operator {
                 report(round, partition, in.times()[row], in.steps()[row]);
             }
         }
-        partitions.endRound(partition -> false);
+        partitions.reclaim();
         return reports.changes();
     }
 
     private void makeRoom() {
-        if (newRows.length < partitions.limit()) {
-            firstNewSlots = Ints.atLeast(firstNewSlots, partitions.limit());
+        if (newRows.length < keys.limit()) {
+            firstNewSlots = Ints.atLeast(firstNewSlots, keys.limit());
             newRows = Arrays.copyOf(newRows, firstNewSlots.length);
         }
     }
@@ -80,7 +82,8 @@ public final class JumpingWindow implements Operator {
         int first = partitions.first(partition);
         int staying = partition == lastReported ? oldRows(partition) : 0;
         int firstEntering = staying == 0 ? first : firstNewSlots[partition];
-        reports.copy(round, step, partitions.time(first), time, partitions, firstEntering, staying);
+        round.addReport(step, partitions.time(first), time);
+        reports.copy(new Round.Boundary(step, partitions.time(first), time), partitions, firstEntering, staying);
         newRows[partition] = 0;
         lastReported = partition;
     }
@@ -92,24 +95,24 @@ public final class JumpingWindow implements Operator {
 
     @Override
     public long stateBytes() {
-        return partitions.bytes() + reports.bytes() + 12L * newRows.length;
+        return keys.bytes() + partitions.bytes() + reports.bytes() + 12L * newRows.length;
     }
 
     @Override
     public List<Batch> save() {
-        int[] all = IntStream.range(0, partitions.limit()).toArray();
-        return List.of(partitions.save(all), partitions.describe(all, partition -> newRows[partition]), reports.save());
+        int[] all = IntStream.range(0, keys.limit()).toArray();
+        return List.of(partitions.save(all), keys.describe(all, partition -> newRows[partition]), reports.save());
     }
 
     @Override
     public void restore(List<Batch> state, long clock) {
-        partitions.restore(state.get(0));
+        partitions.restore(state.get(0), keys);
         Batch counts = state.get(1);
-        int[] ids = partitions.assignByLeadingColumns(counts);
+        int[] ids = keys.assignByLeadingColumns(counts);
         makeRoom();
         for (int row = 0; row < counts.size(); row++) {
             int partition = ids[row];
-            newRows[partition] = counts.column(spec.keys().size()).getLong(row);
+            newRows[partition] = keys.value(counts, row, 0);
             firstNewSlots[partition] = partitions.first(partition);
             for (int old = oldRows(partition); old > 0; old--) {
                 firstNewSlots[partition] = partitions.next(firstNewSlots[partition]);
@@ -117,6 +120,6 @@ public final class JumpingWindow implements Operator {
         }
         Batch reported = state.get(2);
         reports.restore(reported);
-        lastReported = reported.size() == 0 ? NO_PARTITION : partitions.assign(reported)[0];
+        lastReported = reported.size() == 0 ? NO_PARTITION : keys.assign(reported)[0];
     }
 }

@@ -30,21 +30,23 @@ public final class PartitionedRowsWindow implements Operator {
     }
 
     private final long length;
-    private final Partitions partitions;
+    private final PartitionKeys keys;
+    private final PartitionQueues partitions;
     private final Batch out;
     private int[] slots = {};
     private int[] causes = {};
 
     private PartitionedRowsWindow(Spec spec) {
         length = spec.count();
-        partitions = new Partitions(spec.types(), spec.keys());
+        keys = new PartitionKeys(spec.types(), spec.keys());
+        partitions = new PartitionQueues(spec.types());
         out = new Batch(spec.types(), 0);
     }
 
     @Override
     public Batch process(Round round, Batch[] inputs) {
         Batch in = inputs[0];
-        int[] ids = partitions.assign(in);
+        int[] ids = keys.assign(in);
         slots = Ints.atLeast(slots, 2 * in.size());
         causes = Ints.atLeast(causes, 2 * in.size());
         int count = 0;
@@ -63,22 +65,22 @@ public final class PartitionedRowsWindow implements Operator {
         for (int i = 0; i + 1 < count; i++) {
             ops[i] = causes[i] == causes[i + 1] ? Op.DELETE : Op.INSERT;
         }
-        partitions.endRound(partition -> false);
+        partitions.reclaim();
         return out;
     }
 
     @Override
     public long stateBytes() {
-        return partitions.bytes();
+        return keys.bytes() + partitions.bytes();
     }
 
     @Override
     public List<Batch> save() {
-        return List.of(partitions.save(IntStream.range(0, partitions.limit()).toArray()));
+        return List.of(partitions.save(IntStream.range(0, keys.limit()).toArray()));
     }
 
     @Override
     public void restore(List<Batch> state, long clock) {
-        partitions.restore(state.get(0));
+        partitions.restore(state.get(0), keys);
     }
 }

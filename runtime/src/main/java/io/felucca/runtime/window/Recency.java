@@ -10,6 +10,7 @@ final class Recency {
     private int[] nexts = new int[4];
     private int[] previous = new int[4];
     private boolean[] present = new boolean[4];
+    private long[] firstTimes = new long[4];
     private long[] times = new long[4];
 
     boolean isEmpty() {
@@ -25,8 +26,17 @@ final class Recency {
         return previous[0] - 1;
     }
 
+    boolean contains(int partition) {
+        return partition + 1 < present.length && present[partition + 1];
+    }
+
+    /** When a partition first had a row, since it was last removed. */
+    long firstTime(int partition) {
+        return firstTimes[partition + 1];
+    }
+
     /** When a partition last had a row. */
-    long time(int partition) {
+    long lastTime(int partition) {
         return times[partition + 1];
     }
 
@@ -37,10 +47,13 @@ final class Recency {
             nexts = Ints.atLeast(nexts, link + 1);
             previous = Arrays.copyOf(previous, nexts.length);
             present = Arrays.copyOf(present, nexts.length);
+            firstTimes = Arrays.copyOf(firstTimes, nexts.length);
             times = Arrays.copyOf(times, nexts.length);
         }
         if (present[link]) {
             remove(partition);
+        } else {
+            firstTimes[link] = time;
         }
         present[link] = true;
         times[link] = time;
@@ -65,6 +78,6 @@ final class Recency {
     }
 
     long bytes() {
-        return 17L * nexts.length;
+        return 25L * nexts.length;
     }
 }

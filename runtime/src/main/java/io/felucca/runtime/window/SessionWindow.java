@@ -17,57 +17,54 @@ import java.util.List;
  * </pre>
  */
 public final class SessionWindow implements Operator {
-    /** The window's columns, those that partition it, and the gap. See {@link LastReport} for {@code apart}. */
-    public record Spec(List<Type> types, List<Integer> keys, long gap, boolean apart) implements OperatorSpec {
+    /** The input's columns, those that partition it, and the gap. See {@link ReportSteps} for {@code apart}. */
+    public record Spec(List<Type> types, List<Integer> keys, long gap, boolean apart, Gathering.Spec gathering)
+            implements OperatorSpec {
         @Override
         public Operator create(Bindings bindings) {
-            return new SessionWindow(this);
+            return new SessionWindow(this, bindings);
         }
     }
 
     private final Spec spec;
-    private final Partitions sessions;
-    private final Recency open = new Recency();
-    private final LastReport reports;
+    private final OpenWindows sessions;
+    private final Recency open;
+    private final Batch nothing;
 
-    private SessionWindow(Spec spec) {
+    private SessionWindow(Spec spec, Bindings bindings) {
         this.spec = spec;
-        sessions = new Partitions(spec.types(), spec.keys());
-        reports = new LastReport(spec.types(), spec.apart());
+        sessions =
+                new OpenWindows(new PartitionKeys(spec.types(), spec.keys()), spec.gathering(), spec.apart(), bindings);
+        open = sessions.partitions();
+        nothing = new Batch(spec.types(), 0);
     }
 
     @Override
     public Batch process(Round round, Batch[] inputs) {
         Batch in = inputs[0];
-        reports.beginRound();
         if (round.lag() >= spec.gap() && in.size() > 0) {
             round.rejectLate();
-            return reports.changes();
+            in = nothing;
         }
-        int[] ids = sessions.assign(in);
+        sessions.beginRound(round, in);
+        long[] times = in.times();
         for (int row = 0; row < in.size(); row++) {
-            long time = in.times()[row];
-            reportThrough(round, time);
-            sessions.add(ids[row], in, row, time);
-            open.touch(ids[row], time);
+            reportThrough(round, times[row]);
+            sessions.add(row, times[row]);
         }
         reportThrough(round, round.clock());
-        sessions.endRound(partition -> sessions.count(partition) == 0);
-        return reports.changes();
+        return sessions.endRound();
     }
 
     private void reportThrough(Round round, long time) {
         for (long end = nextDue(); end <= time; end = nextDue()) {
-            int partition = open.oldest();
-            open.remove(partition);
-            long start = sessions.time(sessions.first(partition));
-            reports.take(round, round.stepAt(end), start, end, sessions, partition, NEVER);
+            sessions.report(round, open.oldest(), end, round.stepAt(end));
         }
     }
 
     @Override
     public long nextDue() {
-        return open.isEmpty() ? NEVER : open.time(open.oldest()) + spec.gap();
+        return open.isEmpty() ? NEVER : open.lastTime(open.oldest()) + spec.gap();
     }
 
     @Override
@@ -77,26 +74,21 @@ public final class SessionWindow implements Operator {
 
     @Override
     public long lastReport() {
-        return open.isEmpty() ? Batch.NO_TIME : open.time(open.newest()) + spec.gap();
+        return open.isEmpty() ? Batch.NO_TIME : open.lastTime(open.newest()) + spec.gap();
     }
 
     @Override
     public long stateBytes() {
-        return sessions.bytes() + open.bytes() + reports.bytes();
+        return sessions.bytes();
     }
 
     @Override
     public List<Batch> save() {
-        return List.of(sessions.save(open.toArray()), reports.save());
+        return sessions.save();
     }
 
     @Override
     public void restore(List<Batch> state, long clock) {
-        Batch rows = state.get(0);
-        int[] ids = sessions.restore(rows);
-        for (int row = 0; row < rows.size(); row++) {
-            open.touch(ids[row], rows.times()[row]);
-        }
-        reports.restore(state.get(1));
+        sessions.restore(state);
     }
 }

@@ -26,7 +26,7 @@ import java.util.TreeSet;
  */
 public final class TriggerWindow implements Operator {
     /**
-     * The second input has the triggers, whose columns are the keys. See {@link LastReport} for {@code apart}.
+     * The second input has the triggers, whose columns are the keys. See {@link ReportSteps} for {@code apart}.
      *
      * @param timeout 0 if there is none
      */
@@ -60,7 +60,9 @@ public final class TriggerWindow implements Operator {
     }
 
     private final Spec spec;
-    private final Partitions partitions;
+    private final PartitionKeys keys;
+    private final PartitionQueues partitions;
+    private final ReportSteps steps;
     private final LastReport reports;
     private final List<Cut> cuts = new ArrayList<>();
     private final TreeSet<Cut> watched =
@@ -69,17 +71,20 @@ public final class TriggerWindow implements Operator {
 
     private TriggerWindow(Spec spec) {
         this.spec = spec;
-        partitions = new Partitions(spec.types(), spec.keys());
-        reports = new LastReport(spec.types(), spec.apart());
+        keys = new PartitionKeys(spec.types(), spec.keys());
+        partitions = new PartitionQueues(spec.types());
+        steps = new ReportSteps(spec.apart());
+        reports = new LastReport(spec.types());
     }
 
     @Override
     public Batch process(Round round, Batch[] inputs) {
         Batch in = inputs[0];
         Batch triggers = inputs[1];
+        steps.beginRound();
         reports.beginRound();
-        int[] rowIds = partitions.assign(in);
-        int[] triggerIds = partitions.assignByLeadingColumns(triggers);
+        int[] rowIds = keys.assign(in);
+        int[] triggerIds = keys.assignByLeadingColumns(triggers);
         for (int row = 0, trigger = 0; row < in.size() || trigger < triggers.size(); ) {
             if (trigger == triggers.size() || (row < in.size() && in.steps()[row] < triggers.steps()[trigger])) {
                 timeOutThrough(round, in.times()[row]);
@@ -91,7 +96,7 @@ public final class TriggerWindow implements Operator {
             }
         }
         timeOutThrough(round, round.clock());
-        partitions.endRound(partition -> false);
+        partitions.reclaim();
         return reports.changes();
     }
 
@@ -137,14 +142,13 @@ public final class TriggerWindow implements Operator {
 
     /** Ends a partition's window and begins the next. Returns whether it had rows. */
     private boolean cut(Round round, Cut cut, long time, long step) {
-        boolean reported = false;
-        if (!cut.triggered) {
+        boolean reported = cut.triggered && partitions.hasRowBefore(cut.partition, time);
+        if (reported) {
+            reports.take(steps.next(round, step, cut.start, time), partitions, cut.partition, time);
+        } else if (!cut.triggered) {
             dropBefore(cut.partition, time);
-        } else if (time > cut.start) {
-            reported = reports.take(round, step, cut.start, time, partitions, cut.partition, time);
-            if (!reported && spec.keys().isEmpty()) {
-                reports.empty(time, step);
-            }
+        } else if (time > cut.start && spec.keys().isEmpty()) {
+            reports.empty(time, step);
         }
         cut.triggered = true;
         cut.start = time;
@@ -155,7 +159,7 @@ public final class TriggerWindow implements Operator {
     }
 
     private void dropBefore(int partition, long time) {
-        while (partitions.count(partition) > 0 && partitions.time(partitions.first(partition)) < time) {
+        while (partitions.hasRowBefore(partition, time)) {
             partitions.removeFirst(partition);
         }
     }
@@ -183,7 +187,7 @@ public final class TriggerWindow implements Operator {
 
     @Override
     public long stateBytes() {
-        return partitions.bytes() + reports.bytes() + (long) CUT_BYTES * cuts.size();
+        return keys.bytes() + partitions.bytes() + reports.bytes() + (long) CUT_BYTES * cuts.size();
     }
 
     @Override
@@ -192,7 +196,7 @@ public final class TriggerWindow implements Operator {
                 .sorted(Comparator.comparingLong(cut -> cut.order))
                 .mapToInt(cut -> cut.partition)
                 .toArray();
-        Batch described = partitions.describe(
+        Batch described = keys.describe(
                 all,
                 partition -> cuts.get(partition).start,
                 partition -> cuts.get(partition).triggered ? 1 : 0,
@@ -203,18 +207,18 @@ public final class TriggerWindow implements Operator {
     @Override
     public void restore(List<Batch> state, long clock) {
         Batch described = state.get(0);
-        int[] ids = partitions.assignByLeadingColumns(described);
-        int first = spec.keys().size();
+        int[] ids = keys.assignByLeadingColumns(described);
+
         for (int row = 0; row < described.size(); row++) {
             // A new table numbers its keys in the order that it sees them.
-            Cut cut = new Cut(ids[row], described.column(first).getLong(row));
+            Cut cut = new Cut(ids[row], keys.value(described, row, 0));
             cuts.add(cut);
-            cut.triggered = described.column(first + 1).getLong(row) != 0;
-            if (described.column(first + 2).getLong(row) != 0) {
+            cut.triggered = keys.value(described, row, 1) != 0;
+            if (keys.value(described, row, 2) != 0) {
                 watch(cut);
             }
         }
-        partitions.restore(state.get(1));
+        partitions.restore(state.get(1), keys);
         reports.restore(state.get(2));
     }
 }

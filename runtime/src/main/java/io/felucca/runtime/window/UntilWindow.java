@@ -18,68 +18,57 @@ import java.util.List;
  * </pre>
  */
 public final class UntilWindow implements Operator {
-    /** The window's columns, those that partition it, and the one that has the predicate's value. See {@link LastReport} for {@code apart}. */
-    public record Spec(List<Type> types, List<Integer> keys, int marker, boolean apart) implements OperatorSpec {
+    /**
+     * The input's columns, those that partition it, and the one that has the predicate's value. See {@link ReportSteps}
+     * for {@code apart}.
+     */
+    public record Spec(List<Type> types, List<Integer> keys, int marker, boolean apart, Gathering.Spec gathering)
+            implements OperatorSpec {
         @Override
         public Operator create(Bindings bindings) {
-            return new UntilWindow(this);
+            return new UntilWindow(this, bindings);
         }
     }
 
     private final int marker;
-    private final Partitions partitions;
-    private final Recency open = new Recency();
-    private final LastReport reports;
+    private final OpenWindows windows;
 
-    private UntilWindow(Spec spec) {
+    private UntilWindow(Spec spec, Bindings bindings) {
         marker = spec.marker();
-        partitions = new Partitions(spec.types(), spec.keys());
-        reports = new LastReport(spec.types(), spec.apart());
+        windows =
+                new OpenWindows(new PartitionKeys(spec.types(), spec.keys()), spec.gathering(), spec.apart(), bindings);
     }
 
     @Override
     public Batch process(Round round, Batch[] inputs) {
         Batch in = inputs[0];
-        reports.beginRound();
-        int[] ids = partitions.assign(in);
+        windows.beginRound(round, in);
         long[] satisfied = in.column(marker).longs();
+        long[] times = in.times();
         for (int row = 0; row < in.size(); row++) {
-            long time = in.times()[row];
-            partitions.add(ids[row], in, row, time);
-            open.touch(ids[row], time);
+            int partition = windows.add(row, times[row]);
             if (satisfied[row] != 0) {
-                report(round, ids[row], time, in.steps()[row]);
+                windows.report(round, partition, times[row], in.steps()[row]);
             }
         }
-        while (round.phase() == Round.Phase.END && !open.isEmpty()) {
-            report(round, open.oldest(), round.clock(), round.extraStep(0));
+        while (round.phase() == Round.Phase.END && !windows.partitions().isEmpty()) {
+            windows.report(round, windows.partitions().oldest(), round.clock(), round.extraStep(0));
         }
-        partitions.endRound(partition -> partitions.count(partition) == 0);
-        return reports.changes();
-    }
-
-    private void report(Round round, int partition, long time, long step) {
-        open.remove(partition);
-        reports.take(round, step, partitions.time(partitions.first(partition)), time, partitions, partition, NEVER);
+        return windows.endRound();
     }
 
     @Override
     public long stateBytes() {
-        return partitions.bytes() + open.bytes() + reports.bytes();
+        return windows.bytes();
     }
 
     @Override
     public List<Batch> save() {
-        return List.of(partitions.save(open.toArray()), reports.save());
+        return windows.save();
     }
 
     @Override
     public void restore(List<Batch> state, long clock) {
-        Batch rows = state.get(0);
-        int[] ids = partitions.restore(rows);
-        for (int row = 0; row < rows.size(); row++) {
-            open.touch(ids[row], rows.times()[row]);
-        }
-        reports.restore(state.get(1));
+        windows.restore(state);
     }
 }
