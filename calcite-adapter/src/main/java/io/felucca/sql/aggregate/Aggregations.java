@@ -42,7 +42,7 @@ public final class Aggregations {
         return of(call.getAggregation(), types, call.getType(), call.isDistinct(), call.ignoreNulls(), order);
     }
 
-    static Aggregation of(
+    public static Aggregation of(
             SqlAggFunction function,
             List<Type> inputs,
             RelDataType result,

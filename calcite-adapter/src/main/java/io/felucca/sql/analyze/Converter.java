@@ -2,6 +2,7 @@ package io.felucca.sql.analyze;
 
 import io.felucca.planner.rel.OutermostSort;
 import io.felucca.planner.rel.Sample;
+import io.felucca.sql.parse.Recognize;
 import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.plan.RelOptCluster;
@@ -78,7 +79,9 @@ final class Converter extends SqlToRelConverter {
 
     @Override
     public RelNode convertSelect(SqlSelect select, boolean top) {
-        return WindowBound.resolve(super.convertSelect(select, top));
+        Recognize.Parts pattern = Recognize.of(select);
+        RelNode rel = WindowBound.resolve(super.convertSelect(select, top));
+        return pattern == null ? rel : PatternConversion.convert(pattern, rel);
     }
 
     /** Calcite would replace a sample of 0 percent, and the stream under it, with no rows. */

@@ -137,6 +137,12 @@ final class Functions implements SqlOperatorTable {
         }
     }
 
+    boolean isAggregate(SqlOperator operator) {
+        return operator instanceof SqlUnresolvedFunction
+                ? find(operator.getName()).stream().anyMatch(SqlOperator::isAggregator)
+                : operator.isAggregator();
+    }
+
     /** Binds a call in FROM to a plug-in's table function. */
     void resolveTable(SqlBasicCall call) {
         SqlIdentifier written = call.getOperator().getNameAsId();

@@ -126,6 +126,7 @@ final class Preparation {
         } else if (node instanceof SqlSelect select) {
             takeForm(select);
             operands(select, SqlSelect.FROM_OPERAND);
+            PatternTerms.find(select, spellings::isAggregate);
             return select;
         } else if (node instanceof SqlWith with) {
             return with(with);
@@ -395,7 +396,7 @@ final class Preparation {
 
     private SqlNode derived(SqlNode item) {
         return switch (item.getKind()) {
-            case MATCH_RECOGNIZE, PIVOT, UNPIVOT, EXTEND ->
+            case PIVOT, UNPIVOT, EXTEND ->
                 throw Syntax.unsupported(item, item.getKind().name());
             case SNAPSHOT -> throw Syntax.unsupported(item, "FOR SYSTEM_TIME");
             case COLLECTION_TABLE -> tableFunction((SqlCall) item);

@@ -89,6 +89,11 @@ final class Spellings {
         functions.resolveTable(call);
     }
 
+    /** Whether a call that has been respelt is one of an aggregate. */
+    boolean isAggregate(SqlCall call) {
+        return functions.isAggregate(call.getOperator());
+    }
+
     /** The names in double quotes, which may have been meant as text. */
     Set<String> quotedNames() {
         return quotedNames;

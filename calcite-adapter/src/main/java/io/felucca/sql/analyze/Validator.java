@@ -91,6 +91,7 @@ final class Validator extends SqlValidatorImpl {
     @Override
     protected void validateWhereClause(SqlSelect select) {
         columns.spellOut(select, this, select == outermost);
+        PatternTerms.showOnce(select);
         if (select != outermost) {
             OuterColumn.markIn(select, this);
         }

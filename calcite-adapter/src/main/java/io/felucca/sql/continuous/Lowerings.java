@@ -27,6 +27,7 @@ final class Lowerings {
             new SetLowering(),
             new TopKLowering(),
             new OverLowering(),
+            new PatternLowering(),
             new NetLowering(),
             new ReportLowering(),
             new SortLowering());

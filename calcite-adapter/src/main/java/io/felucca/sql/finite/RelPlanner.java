@@ -5,6 +5,7 @@ import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
+import io.felucca.planner.rel.PatternMatch;
 import io.felucca.planner.rel.Sample;
 import io.felucca.planner.rel.WindowTable;
 import io.felucca.session.Relation;
@@ -135,6 +136,9 @@ final class RelPlanner {
         } else if (rel instanceof WindowTable table) {
             return new WindowTableOperator(
                     whole(table.getInput(), table.getInput().getRowType()), fields(rel), table.time(), table.windows());
+        } else if (rel instanceof PatternMatch match) {
+            return PatternOperator.of(
+                    match, whole(match.getInput(), match.getInput().getRowType()), level);
         } else if (rel instanceof TableFunctionScan scan) {
             return TableFunctionOperator.of(scan, level);
         } else if (rel instanceof RepeatUnion recursion && recursion.getTransientTable() != null) {

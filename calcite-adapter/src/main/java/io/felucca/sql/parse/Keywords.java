@@ -67,6 +67,13 @@ final class Keywords {
         return isKeyword(word.kind()) && RESERVED.contains(upper(word));
     }
 
+    /** Whether a lexeme is a name even where a clause could start. */
+    static boolean isAlwaysName(Lexeme lexeme) {
+        return isKeyword(lexeme.kind())
+                ? !isReserved(lexeme) && !CONTEXTUAL.contains(upper(lexeme))
+                : lexeme.isWord() || lexeme.kind() == GrammarConstants.QUOTED_IDENTIFIER;
+    }
+
     static String upper(Lexeme lexeme) {
         return lexeme.text().toUpperCase(Locale.ROOT);
     }
@@ -96,8 +103,7 @@ final class Keywords {
         boolean signed = after.is("-") || after.is("+");
         return switch (word.kind()) {
             case GrammarConstants.VALUE -> !before.is("JSON");
-            // These are syntax only inside MATCH_RECOGNIZE, which is refused.
-            case GrammarConstants.FINAL, GrammarConstants.RUNNING -> true;
+            case GrammarConstants.FINAL, GrammarConstants.RUNNING -> !modifiesCall(lexemes, index);
             case GrammarConstants.UNKNOWN -> !before.is("IS") && !before.is("NOT");
             case GrammarConstants.INTERVAL -> {
                 boolean literal = signed
@@ -115,5 +121,16 @@ final class Keywords {
                         || (beforeOperand && afterOperand && !frame);
             }
         };
+    }
+
+    /** RUNNING and FINAL are syntax only before a call, as in {@code MEASURES FINAL LAST(x)}. */
+    private static boolean modifiesCall(List<Lexeme> lexemes, int index) {
+        Lexeme function = lexemes.get(index + 1);
+        return function.isWord()
+                && lexemes.get(index + 2).is("(")
+                && !isReserved(function)
+                && !AFTER_OPERAND.contains(upper(function))
+                && lexemes.subList(0, index).stream()
+                        .anyMatch(lexeme -> lexeme.kind() == GrammarConstants.MATCH_RECOGNIZE);
     }
 }

@@ -19,6 +19,7 @@ final class Lexer {
     private int offset;
     private int line = 1;
     private int lineStart;
+    private int patternDepth;
 
     /** Line breaks before this offset have been counted. */
     private int counted;
@@ -31,7 +32,7 @@ final class Lexer {
     static List<Lexeme> split(String sql) {
         Lexer lexer = new Lexer(sql);
         while (lexer.skipBlanks()) {
-            lexer.lexemes.add(lexer.next());
+            lexer.add(lexer.next());
         }
         int end = lexer.lexemes.isEmpty()
                 ? 0
@@ -103,10 +104,29 @@ final class Lexer {
         } else if (c == '_' || Character.isLetter(sql.codePointAt(offset))) {
             skipWord();
             return GrammarConstants.IDENTIFIER;
+        } else if ((c == '{' || c == '^') && inPattern()) {
+            offset++;
+            return c == '{' ? GrammarConstants.LBRACE : GrammarConstants.CARET;
         } else if (c == '{') {
             return escape(position);
         }
         return symbol(position);
+    }
+
+    /** Whether this is inside {@code PATTERN (...)}, where a brace opens a quantifier and not a JDBC escape. */
+    private boolean inPattern() {
+        return patternDepth > 0;
+    }
+
+    private void add(Lexeme lexeme) {
+        boolean opensPattern =
+                !lexemes.isEmpty() && lexemes.get(lexemes.size() - 1).kind() == GrammarConstants.PATTERN;
+        if (lexeme.kind() == GrammarConstants.LPAREN && (inPattern() || opensPattern)) {
+            patternDepth++;
+        } else if (lexeme.kind() == GrammarConstants.RPAREN && inPattern()) {
+            patternDepth--;
+        }
+        lexemes.add(lexeme);
     }
 
     private int number(Position position) {

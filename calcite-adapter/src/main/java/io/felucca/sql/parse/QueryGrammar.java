@@ -62,8 +62,9 @@ final class QueryGrammar extends Grammar {
         @Override
         public Token getNextToken() {
             Lexeme lexeme = tokens.at(next);
-            // The OPTIONS that follow a query would be read as an alias.
-            boolean ends = lexeme.is("OPTIONS") && tokens.at(next + 1).is("(") && isOptionList();
+            // The OPTIONS that follow a query would be read as an alias, and MATCH_RECOGNIZE is read by hand.
+            boolean ends = (lexeme.is("OPTIONS") && tokens.at(next + 1).is("(") && isOptionList())
+                    || lexeme.kind() == GrammarConstants.MATCH_RECOGNIZE;
             return new Numbered(next++, ends ? lexeme.as(GrammarConstants.EOF, "") : lexeme);
         }
 
@@ -139,17 +140,38 @@ final class QueryGrammar extends Grammar {
     @Override
     protected SqlNode window(SqlNode from) {
         return byHand(here -> {
-            Windows windows = new Windows(here);
-            if (!windows.comesNext()) {
-                return from;
+            SqlNode item = withWindow(from);
+            if (!here.sees(MatchRecognize.WORD)) {
+                return item;
             }
-            if (from.getKind() != SqlKind.AS) {
-                return windowed(from, windows);
-            }
-            SqlCall aliased = (SqlCall) from;
-            aliased.setOperand(0, windowed(aliased.operand(0), windows));
-            return aliased;
+            SqlNode matches = withWindow(new MatchRecognize(here).read(item));
+            return from.getKind() == SqlKind.AS ? withWindow(withAlias(matches)) : matches;
         });
+    }
+
+    private SqlNode withWindow(SqlNode from) {
+        Windows windows = new Windows(tokens);
+        if (!windows.comesNext()) {
+            return from;
+        } else if (from.getKind() != SqlKind.AS) {
+            return windowed(from, windows);
+        }
+        SqlCall aliased = (SqlCall) from;
+        aliased.setOperand(0, windowed(aliased.operand(0), windows));
+        return aliased;
+    }
+
+    /** The grammar reads one alias for an item of FROM. If a pattern's input had it, that of its matches is read here. */
+    private SqlNode withAlias(SqlNode matches) {
+        boolean bare = Keywords.isAlwaysName(tokens.peek()) && !tokens.sees("OPTIONS", "(");
+        if (!tokens.accept("AS") && !bare) {
+            return matches;
+        }
+        SqlParserPos position = matches.getParserPosition();
+        return SqlStdOperatorTable.AS.createCall(
+                position,
+                matches,
+                new SqlIdentifier(tokens.simpleName("an alias").name(), position));
     }
 
     private Windowed windowed(SqlNode from, Windows windows) {

@@ -113,6 +113,13 @@ final class Tokens {
         return seen;
     }
 
+    /** Reads a question mark that is not a parameter, if one comes next. */
+    boolean acceptQuestionMark() {
+        boolean seen = sees("?");
+        index += seen ? 1 : 0;
+        return seen;
+    }
+
     void expect(String... words) {
         for (String word : words) {
             if (!accept(word)) {

@@ -57,6 +57,7 @@ public final class StreamProperties {
         return rel instanceof Aggregate
                 || rel instanceof TopK
                 || rel instanceof Over
+                || rel instanceof PatternMatch
                 || rel instanceof Intersect
                 || rel instanceof Minus;
     }
@@ -103,7 +104,11 @@ public final class StreamProperties {
         RelNode rel = belowCalculations(tree);
         if (rel instanceof Union union && union.all) {
             return union.getInputs().stream().anyMatch(StreamProperties::hasNoWindow);
-        } else if (rel instanceof TopK || rel instanceof Over || rel instanceof Sample || rel instanceof WindowTable) {
+        } else if (rel instanceof TopK
+                || rel instanceof Over
+                || rel instanceof Sample
+                || rel instanceof WindowTable
+                || rel instanceof PatternMatch) {
             return isInsertOnly(rel) && hasNoWindow(rel.getInput(0));
         } else if (rel instanceof FlatMap || rel instanceof SubqueryJoin || rel instanceof IntervalJoin) {
             return isInsertOnly(rel) && JoinProperties.isEndless(rel);
