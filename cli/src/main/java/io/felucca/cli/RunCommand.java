@@ -61,6 +61,7 @@ final class RunCommand implements Callable<Integer> {
                             connection, format.printer(streams::print, streams.outputIsTerminal()), messages)) {
                 script.play(runner);
                 if (!messages.hasFailed()) {
+                    runner.flush();
                     runner.endOpenQueries();
                 }
                 runner.reportDivertedRows();

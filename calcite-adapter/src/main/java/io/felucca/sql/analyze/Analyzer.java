@@ -107,6 +107,10 @@ public final class Analyzer {
         });
     }
 
+    void requireSound(Relation relation) {
+        catalog.requireSound(relation);
+    }
+
     Optional<View> view(Relation relation) {
         return catalog.view(relation);
     }

@@ -42,6 +42,7 @@ final class Sources {
         if (relation.kind() == Relation.Kind.SINK) {
             throw Syntax.invalid(written, relation.name() + " is a sink, which cannot be read");
         }
+        analyzer.requireSound(relation);
         WindowClause clause = windowed == null ? null : windowed.clause();
         if (windowed != null && relation.kind() != Relation.Kind.STREAM) {
             String what = clause instanceof WindowClause.History ? "[HISTORY]" : "a window";

@@ -19,6 +19,9 @@ public interface Catalog {
         return Optional.empty();
     }
 
+    /** Throws if a relation comes from a query that has failed. It may then not even have columns. */
+    default void requireSound(Relation relation) {}
+
     List<AbstractType> types();
 
     /** Every overload of every function that is not built in. Of two kinds with one name, the first hides the other. */

@@ -55,11 +55,15 @@ public final class Messages {
         error(locate(statement, describe(failure)));
     }
 
+    void warning(String message) {
+        warned = true;
+        note("warning: " + message);
+    }
+
     /** Shows the warnings that are new. */
     void warnings(ScriptStatement statement, Statement jdbc) throws SQLException {
         for (SQLWarning warning = jdbc.getWarnings(); warning != null; warning = warning.getNextWarning()) {
-            warned = true;
-            note("warning: " + locate(statement, String.valueOf(warning.getMessage())));
+            warning(locate(statement, String.valueOf(warning.getMessage())));
         }
         jdbc.clearWarnings();
     }

@@ -4,7 +4,10 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -17,9 +20,15 @@ final class Probe {
         this.connection = connection;
     }
 
-    void flush() throws SQLException {
+    /** Returns the warnings of named queries. */
+    List<String> flush() throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute("FLUSH");
+            List<String> warnings = new ArrayList<>();
+            for (SQLWarning warning = statement.getWarnings(); warning != null; warning = warning.getNextWarning()) {
+                warnings.add(String.valueOf(warning.getMessage()));
+            }
+            return warnings;
         }
     }
 

@@ -115,7 +115,7 @@ public final class Runner implements AutoCloseable {
 
     private void catchUp() throws SQLException {
         if (!live.isEmpty() && !connection.isClosed()) {
-            probe.flush();
+            probe.flush().forEach(messages::warning);
         }
         synchronized (printing) {
             try {
@@ -220,6 +220,13 @@ public final class Runner implements AutoCloseable {
             }
         } catch (SQLException alreadyOver) {
             // Cancelling fails only on a statement that has closed meanwhile.
+        }
+    }
+
+    /** Lets the named queries write all that they can, since the database may end with this program. */
+    public void flush() throws SQLException {
+        if (!connection.isClosed()) {
+            probe.flush().forEach(messages::warning);
         }
     }
 

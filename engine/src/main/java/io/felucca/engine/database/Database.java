@@ -21,6 +21,7 @@ import io.felucca.engine.table.Tables;
 import io.felucca.runtime.time.WallClock;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Relation;
+import io.felucca.session.Warning;
 import io.felucca.spi.Connector;
 import io.felucca.sql.continuous.ContinuousPlan;
 import io.felucca.storage.Commit;
@@ -117,6 +118,11 @@ public final class Database implements Surroundings {
         return registry;
     }
 
+    @Override
+    public List<ObjectName> extensionsIn(String sql) {
+        return extensions.namedIn(sql);
+    }
+
     public NamedObjects named() {
         return named;
     }
@@ -138,9 +144,10 @@ public final class Database implements Surroundings {
     }
 
     /** Returns once every query has processed all that was released before the call, and all that came of it. */
-    public void flush(Cancellation cancellation) {
-        named.catchUp(cancellation);
+    public List<Warning> flush(Cancellation cancellation) {
+        List<Warning> warnings = named.catchUp(cancellation);
         queries.flush(cancellation);
+        return warnings;
     }
 
     public boolean isOpen() {

@@ -1,6 +1,7 @@
 package io.felucca.engine.database;
 
 import io.felucca.engine.named.NamedObjects;
+import io.felucca.engine.stream.LiveStream;
 import io.felucca.engine.stream.Stream;
 import io.felucca.engine.table.Tables;
 import io.felucca.session.Relation;
@@ -56,6 +57,15 @@ public final class DatabaseCatalog implements Catalog {
         Stream stream = streams.get(name);
         return Optional.ofNullable(stream != null ? stream.definition().relation() : tables.find(schema, name))
                 .or(() -> Optional.ofNullable(named.find(name)));
+    }
+
+    @Override
+    public void requireSound(Relation relation) {
+        if (relation.kind() == Relation.Kind.MATERIALIZED_VIEW) {
+            named.rowsOf(relation);
+        } else if (relation.kind() == Relation.Kind.STREAM && streams.get(relation.name()) instanceof LiveStream live) {
+            live.requirePresent();
+        }
     }
 
     @Override

@@ -17,12 +17,15 @@ import io.felucca.sql.extension.JavaFunction;
 import io.felucca.sql.extension.JavaType;
 import io.felucca.sql.extension.Signatures;
 import io.felucca.sql.extension.UnavailableFunction;
+import io.felucca.sql.parse.Mentions;
 import io.felucca.storage.definition.ObjectName;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -94,6 +97,27 @@ public final class Extensions {
     public List<Routine> routinesOf(ObjectName name) {
         Declared type = name.kind().equals(TYPE) ? ownTypes.get(upper(name.name())) : null;
         return type != null ? type.routines() : ownFunctions.getOrDefault(upper(name.name()), List.of());
+    }
+
+    /** The declared functions and types that a piece of SQL names. */
+    List<ObjectName> namedIn(String sql) {
+        List<ObjectName> declared = new ArrayList<>();
+        ownFunctions.keySet().forEach(name -> declared.add(new ObjectName(FUNCTION, name)));
+        ownTypes.keySet().forEach(name -> declared.add(new ObjectName(TYPE, name)));
+        return declared.stream().filter(object -> mentionOf(object).test(sql)).toList();
+    }
+
+    /** Whether a piece of SQL names a function, or a type or one of the functions that only this type has. */
+    public Predicate<String> mentionOf(ObjectName object) {
+        String name = upper(object.name());
+        List<String> own = routinesOf(object).stream()
+                .map(Routine::name)
+                .filter(function -> function.equals(name) || function.startsWith(name + "_"))
+                .toList();
+        return sql -> {
+            Mentions mentions = new Mentions(sql);
+            return own.stream().anyMatch(mentions::calls) || (object.kind().equals(TYPE) && mentions.castsTo(name));
+        };
     }
 
     /** The other types that have a component of this one. */

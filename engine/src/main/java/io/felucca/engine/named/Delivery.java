@@ -6,6 +6,8 @@ import io.felucca.engine.query.Destination;
 import io.felucca.engine.query.Queries;
 import io.felucca.engine.setting.Setting;
 import io.felucca.engine.setting.Settings;
+import io.felucca.engine.stream.LiveStream;
+import io.felucca.engine.stream.Stream;
 import io.felucca.runtime.schedule.Inbox;
 import java.util.HashSet;
 import java.util.List;
@@ -25,7 +27,7 @@ final class Delivery implements Destination, Target.Feedback {
         WRITE,
         /** An earlier run wrote it, and writing it again would repeat rows. */
         DROP,
-        /** The target has the last run's answer, which stays right until the clock moves or a table changes. */
+        /** The target has the last run's answer, which stays until there is new input. */
         AWAIT_INPUT
     }
 
@@ -34,15 +36,16 @@ final class Delivery implements Destination, Target.Feedback {
     private static final long OBSTACLE_RETRY_MILLIS = 20;
 
     private final Target target;
+    private final List<Stream> inputs;
     private final Queries queries;
     private final Supplier<Settings> settings;
     private final Consumer<Delivery> onEnd;
     private final Set<Inbox> readers = new HashSet<>();
 
     private @Nullable Delivery predecessor;
-    private Opening opening;
+    private volatile Opening opening;
     private boolean started;
-    private long firstClock;
+
     private int unwritten;
     private @Nullable String obstacle;
 
@@ -59,12 +62,14 @@ final class Delivery implements Destination, Target.Feedback {
     Delivery(
             Target target,
             Opening opening,
+            List<Stream> inputs,
             @Nullable Delivery predecessor,
             Queries queries,
             Supplier<Settings> settings,
             Consumer<Delivery> onEnd) {
         this.target = target;
         this.opening = opening;
+        this.inputs = inputs;
         this.predecessor = predecessor;
         this.afterFailure = predecessor != null && predecessor.failure != null;
         this.queries = queries;
@@ -73,6 +78,11 @@ final class Delivery implements Destination, Target.Feedback {
         if (predecessor != null) {
             predecessor.successor = this;
         }
+    }
+
+    /** Whether the target still has the answer from before the database closed. */
+    boolean awaitsInput() {
+        return opening == Opening.AWAIT_INPUT;
     }
 
     boolean hasEnded() {
@@ -139,19 +149,17 @@ final class Delivery implements Destination, Target.Feedback {
     }
 
     @Override
-    public boolean deliver(long clock, long nextDue) {
-        if (!started) {
-            started = true;
-            firstClock = clock;
-        }
+    public boolean deliver(Progress progress) {
+        started = true;
         if (!hasTakenOver()) {
             obstacle = "the query that it replaces to finish its input";
             return false;
-        } else if (opening == Opening.AWAIT_INPUT && clock == firstClock) {
+        } else if (opening == Opening.AWAIT_INPUT && inputs.stream().allMatch(Delivery::isUntouched)) {
             unwritten = 0;
             return true;
         }
-        String inTheWay = target.write(clock, nextDue, this);
+        opening = Opening.WRITE;
+        String inTheWay = target.write(progress, this);
         if (inTheWay != null) {
             obstacle = inTheWay;
             producer().wakeWithin(OBSTACLE_RETRY_MILLIS);
@@ -159,6 +167,11 @@ final class Delivery implements Destination, Target.Feedback {
         }
         unwritten = 0;
         return true;
+    }
+
+    private static boolean isUntouched(Stream input) {
+        LiveStream.Status status = ((LiveStream) input).status();
+        return status.rows() == 0 && (input.followsWallClock() || status.watermark() == Batch.NO_TIME);
     }
 
     private boolean hasTakenOver() {
@@ -209,7 +222,7 @@ final class Delivery implements Destination, Target.Feedback {
     /** The changes before a failing step are part of the result. */
     private void writeLastChanges() {
         try {
-            target.write(Batch.NO_TIME, Long.MAX_VALUE, this);
+            target.write(new Progress(Batch.NO_TIME, Long.MAX_VALUE, false), this);
         } catch (RuntimeException ignored) {
             // The query has failed already, most likely for this same reason.
         }

@@ -2,6 +2,7 @@ package io.felucca.engine.named;
 
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
+import io.felucca.engine.query.Destination;
 import io.felucca.engine.stream.LiveStream;
 import io.felucca.runtime.flow.Stamp;
 import org.jspecify.annotations.Nullable;
@@ -46,10 +47,15 @@ final class DerivedStream implements Target {
 
     /** It stays short of a time at which a report is about to land, so that the row and what is due then are one step. */
     @Override
-    public @Nullable String write(long clock, long nextDue, Feedback feedback) {
-        lastClock = Math.max(lastClock, clock);
-        long mark = stamp.watermark(clock);
-        release(mark != Batch.NO_TIME && stamp != Stamp.AT_CHANGE && stamp.rowTime(nextDue) == mark ? mark - 1 : mark);
+    public @Nullable String write(Destination.Progress progress, Feedback feedback) {
+        lastClock = Math.max(lastClock, progress.clock());
+        long mark = stamp.watermark(progress.clock());
+        boolean reportIsNext =
+                mark != Batch.NO_TIME && stamp != Stamp.AT_CHANGE && stamp.rowTime(progress.nextDue()) == mark;
+        release(reportIsNext ? mark - 1 : mark);
+        if (progress.idle()) {
+            stream.relayIdleness();
+        }
         return null;
     }
 

@@ -113,9 +113,8 @@ final class DerivedStreams implements Registry.Keeper {
     void create(String sql, Statement.CreateView create, Settings session, Cancellation cancellation) {
         Settings settings = session;
         for (Option option : create.options()) {
-            boolean ofStream = option.key().equals(Setting.RETENTION.name())
-                    || option.key().equals(Setting.IDLE_TIMEOUT.name());
-            if (!ofStream
+
+            if (!option.key().equals(Setting.RETENTION.name())
                     && Setting.STREAM_OPTIONS.stream()
                             .anyMatch(setting -> setting.name().equals(option.key()))) {
                 throw option.position()
@@ -160,7 +159,7 @@ final class DerivedStreams implements Registry.Keeper {
     }
 
     private LiveStream stream(NamedQuery query, Relation relation) {
-        Settings options = query.settings().with(Setting.HEARTBEAT, "off");
+        Settings options = query.settings().with(Setting.HEARTBEAT, "off").with(Setting.IDLE_TIMEOUT, "off");
         return new LiveStream(
                 new StreamDefinition(query.sql(), relation, Map.of(), 0, options, Map.of(), true), database.sequence());
     }
@@ -195,7 +194,6 @@ final class DerivedStreams implements Registry.Keeper {
             if (plan.streams().stream().map(database::stream).anyMatch(Stream::followsWallClock)) {
                 stream.followWallClockThrough(query.runs().get(0)::followWallClock);
             }
-            stream.start();
         }
         database.addStream(stream);
         return select.uses();

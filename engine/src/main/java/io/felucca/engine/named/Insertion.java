@@ -175,8 +175,7 @@ final class Insertion {
     }
 
     private PendingChanges pending(List<Field> fields, List<Integer> key) {
-        return new PendingChanges(
-                fields, plan.insertOnly() ? List.of() : key, database.catalog().types(), settings);
+        return new PendingChanges(fields, key, database.catalog().types(), settings);
     }
 
     private FeluccaException retracts(String fix) {

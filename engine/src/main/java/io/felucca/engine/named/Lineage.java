@@ -77,15 +77,17 @@ final class Lineage {
         withFeeders(wanted).forEach(query -> query.catchUp(cancellation));
     }
 
-    /** The same for those of some relations that are a query's own: derived streams and materialized views. */
+    /**
+     * The same for those of some relations that are a query's own: derived streams and materialized views. A feeder
+     * that waits for a lock is not waited for, since the caller may hold that lock.
+     */
     void catchUpDerived(List<Relation> relations, Cancellation cancellation) {
         if (!writers.isEmpty()) {
             List<ObjectName> names = relations.stream().map(ObjectName::of).toList();
-            catchUp(
-                    writersOf(names).stream()
+            withFeeders(writersOf(names).stream()
                             .filter(query -> names.contains(query.name()))
-                            .toList(),
-                    cancellation);
+                            .toList())
+                    .forEach(query -> query.catchUpUnlessBlocked(cancellation));
         }
     }
 

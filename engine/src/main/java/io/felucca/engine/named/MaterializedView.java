@@ -3,6 +3,7 @@ package io.felucca.engine.named;
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.engine.query.Destination;
 import io.felucca.runtime.operator.Changes;
 import io.felucca.session.Relation;
 import io.felucca.storage.MaterializedRows;
@@ -49,7 +50,7 @@ public final class MaterializedView implements Target {
     }
 
     @Override
-    public @Nullable String write(long clock, long nextDue, Feedback feedback) {
+    public @Nullable String write(Destination.Progress progress, Feedback feedback) {
         for (Batch changes = pending.poll(); changes != null; changes = pending.poll()) {
             synchronized (database.sequence()) {
                 commit(changes, feedback);

@@ -100,7 +100,7 @@ final class MaterializedViews implements Registry.Keeper {
         boolean showsBounds = calls.contains(ClockFunctions.WINDOW_START.getName())
                 || calls.contains(ClockFunctions.WINDOW_END.getName());
         return query.form() == Form.PLAIN && !showsBounds
-                ? new NamedSelect(select.database(), query.asChanges(), select.position())
+                ? new NamedSelect(select.database(), select.query(), query.asChanges())
                 : select;
     }
 }

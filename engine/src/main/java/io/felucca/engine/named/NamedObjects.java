@@ -12,6 +12,7 @@ import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.StreamDefinition;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Relation;
+import io.felucca.session.Warning;
 import io.felucca.sql.catalog.Suggestions;
 import io.felucca.sql.catalog.View;
 import io.felucca.sql.parse.Name;
@@ -249,9 +250,11 @@ public final class NamedObjects {
                                                         .toList())));
     }
 
-    /** Waits until every named query that is not paused has written all that it can take now. */
-    public void catchUp(Cancellation cancellation) {
-        lineage.catchUp(lineage.all(), cancellation);
+    /** Waits until every named query that is not paused has written all that it can take now, and returns the new warnings. */
+    public List<Warning> catchUp(Cancellation cancellation) {
+        List<NamedQuery> all = lineage.all();
+        lineage.catchUp(all, cancellation);
+        return all.stream().flatMap(query -> query.takeWarnings().stream()).toList();
     }
 
     /** Waits until those of some relations that are derived streams or materialized views are up to date. */

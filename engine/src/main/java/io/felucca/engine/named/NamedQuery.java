@@ -9,13 +9,14 @@ import io.felucca.engine.query.QueryRequest;
 import io.felucca.engine.query.QueryStatus;
 import io.felucca.engine.setting.Settings;
 import io.felucca.session.Cancellation;
+import io.felucca.session.Warning;
 import io.felucca.sql.continuous.ContinuousPlan;
 import io.felucca.storage.Budget;
 import io.felucca.storage.definition.ObjectName;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,7 @@ public final class NamedQuery {
     private final Surroundings database;
     private final ObjectName name;
     private final List<Run> runs = new CopyOnWriteArrayList<>();
+    private final AtomicBoolean failureTold = new AtomicBoolean();
     private volatile String sql;
     private volatile Settings settings;
     private volatile boolean paused;
@@ -98,11 +100,30 @@ public final class NamedQuery {
         for (ContinuousQuery run : runs()) {
             status = status == null ? run.status() : run.status().withBacklog(status.backlog());
         }
-        if (status == null || !status.state().equals(PAUSED)) {
-            return Objects.requireNonNullElse(status, idle);
+        if (status == null) {
+            return idle;
+        } else if (status.state().equals(PAUSED)) {
+            String reason = pausedFor;
+            return status.waitingFor("ALTER QUERY " + name.name() + " RESUME" + (reason == null ? "" : ": " + reason));
         }
-        String reason = pausedFor;
-        return status.waitingFor("ALTER QUERY " + name.name() + " RESUME" + (reason == null ? "" : ": " + reason));
+        return status.waitingFor() != null
+                        && runs.stream().anyMatch(run -> run.delivery().awaitsInput())
+                ? status.waitingFor(
+                        "its first input since the database opened. Its target has its last answer until then, and then starts anew.")
+                : status;
+    }
+
+    /** Those that have not been taken yet: of dead letters, and of its failure. */
+    List<Warning> takeWarnings() {
+        List<Warning> warnings = new ArrayList<>();
+        runs.forEach(run -> run.query()
+                .takeWarnings()
+                .forEach(warning -> warnings.add(new Warning(warning.state(), name + ": " + warning.message()))));
+        String error = hasEnded() ? status().error() : null;
+        if (error != null && !failureTold.getAndSet(true)) {
+            warnings.add(new Warning(SqlState.WARNING, name + " has failed: " + error));
+        }
+        return warnings;
     }
 
     Settings settings() {
@@ -110,7 +131,8 @@ public final class NamedQuery {
     }
 
     boolean hasEnded() {
-        return runs.isEmpty() || last().delivery().hasEnded();
+        Run last = last();
+        return last == null || last.delivery().hasEnded();
     }
 
     List<ObjectName> reads() {
@@ -134,13 +156,14 @@ public final class NamedQuery {
      * If this throws before that place, nothing has changed.
      */
     void start(String newSql, Settings newSettings, Work work, Cancellation cancellation) {
-        Run last = runs.isEmpty() ? null : last();
+        Run last = last();
         Cancellation whileOpen = new Cancellation(0);
         QueryRequest request = database.request(newSql, work.plan(), newSettings, cancellation, whileOpen);
         Settings before = settings;
         Delivery delivery = new Delivery(
                 work.target(),
                 work.opening(),
+                request.streams(),
                 last == null ? null : last.delivery(),
                 database.queries(),
                 this::settings,
@@ -158,6 +181,7 @@ public final class NamedQuery {
             paused &= last == null || !last.delivery().hasEnded();
             query.setPaused(paused);
             sql = newSql;
+            failureTold.set(false);
             runs.add(new Run(query, delivery, work, whileOpen));
         } catch (RuntimeException | Error e) {
             settings = before;
@@ -216,6 +240,11 @@ public final class NamedQuery {
         forgetReplacedRuns();
     }
 
+    /** As {@link #catchUp}, but it does not wait for a lock. */
+    void catchUpUnlessBlocked(Cancellation cancellation) {
+        runs.forEach(run -> run.query().catchUp(Duration.ZERO, cancellation));
+    }
+
     /** As {@link #catchUp}, but it waits neither for a source's end nor for a lock. */
     void settle(Cancellation cancellation) {
         runs.forEach(run -> run.query().settle(cancellation));
@@ -228,8 +257,8 @@ public final class NamedQuery {
         runs.clear();
     }
 
-    private Run last() {
-        return runs.stream().reduce((first, second) -> second).orElseThrow();
+    private @Nullable Run last() {
+        return runs.stream().reduce((first, second) -> second).orElse(null);
     }
 
     private void forgetReplacedRuns() {

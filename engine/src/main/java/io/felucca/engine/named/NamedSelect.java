@@ -5,6 +5,7 @@ import io.felucca.api.SqlState;
 import io.felucca.engine.setting.Setting;
 import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.ConnectorStream;
+import io.felucca.session.Relation;
 import io.felucca.sql.analyze.AnalyzedQuery;
 import io.felucca.sql.analyze.Analyzer;
 import io.felucca.sql.continuous.ContinuousPlan;
@@ -21,9 +22,13 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** The SELECT of something named, analysed against the catalog as it is now. */
-record NamedSelect(Surroundings database, AnalyzedQuery analyzed, Position position) {
+record NamedSelect(Surroundings database, Fragment query, AnalyzedQuery analyzed) {
     static NamedSelect of(Surroundings database, Fragment query) {
-        return new NamedSelect(database, new Analyzer(database.catalog()).analyze(query), query.position());
+        return new NamedSelect(database, query, new Analyzer(database.catalog()).analyze(query));
+    }
+
+    Position position() {
+        return query.position();
     }
 
     /** The settings of a query that nobody watches: one bad row does not end it, unless that was asked for. */
@@ -38,12 +43,14 @@ record NamedSelect(Surroundings database, AnalyzedQuery analyzed, Position posit
 
     /** All that must exist for as long as it does. */
     List<ObjectName> uses() {
-        List<ObjectName> others = new ArrayList<>();
-        analyzed.landmarks().calls().keySet().forEach(call -> others.add(new ObjectName("function", call)));
-        analyzed.fields()
-                .forEach(field -> others.add(new ObjectName("type", field.type().name())));
         List<ObjectName> uses = new ArrayList<>(reads());
-        others.stream().filter(database.registry()::has).forEach(uses::add);
+        uses.addAll(database.extensionsIn(query.text()));
+        for (Relation relation : analyzed.relations()) {
+            database.catalog()
+                    .view(relation)
+                    .ifPresent(view ->
+                            uses.addAll(database.extensionsIn(view.query().text())));
+        }
         return uses;
     }
 
@@ -76,7 +83,7 @@ record NamedSelect(Surroundings database, AnalyzedQuery analyzed, Position posit
             String name =
                     listed.isEmpty() ? fields.get(i).name() : listed.get(i).name();
             if (!names.add(name)) {
-                throw (listed.isEmpty() ? position : listed.get(i).position())
+                throw (listed.isEmpty() ? position() : listed.get(i).position())
                         .error(
                                 SqlState.ALREADY_EXISTS,
                                 create.kind().word() + " " + create.name() + " would have two columns called " + name

@@ -19,7 +19,6 @@ import io.felucca.storage.definition.ObjectName;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -141,7 +140,10 @@ final class NamedSink {
 
     /** Writes changes, and makes them readable. */
     synchronized void write(Batch changes) {
-        Sink.Writer open = Objects.requireNonNull(writer);
+        Sink.Writer open = writer;
+        if (open == null) {
+            throw new FeluccaException(SqlState.NOT_FOUND, "sink " + create.name() + " was dropped");
+        }
         open.write(changes);
         open.flush();
     }

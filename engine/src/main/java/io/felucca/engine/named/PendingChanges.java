@@ -23,7 +23,7 @@ final class PendingChanges {
     /**
      * Makes an empty list.
      *
-     * @param key the columns by which a change deletes its row; empty if none does
+     * @param key the columns by which an update finds the row that it replaces
      */
     PendingChanges(List<Field> fields, List<Integer> key, List<AbstractType> types, Settings settings) {
         this.fields = fields;
@@ -53,7 +53,7 @@ final class PendingChanges {
             if (misfit != null && more.ops()[row] != Op.DELETE) {
                 feedback.reject(Texts.wholeRow(more, row), misfit);
             }
-            if (misfit != null && more.ops()[row] == Op.UPDATE && !key.isEmpty()) {
+            if (misfit != null && more.ops()[row] == Op.UPDATE) {
                 deleteByKey(one);
             }
         }

@@ -4,6 +4,7 @@ import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.Op;
 import io.felucca.api.SqlState;
+import io.felucca.engine.query.Destination;
 import io.felucca.storage.row.Row;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -43,8 +44,8 @@ final class SinkTarget implements Target {
     }
 
     @Override
-    public @Nullable String write(long clock, long nextDue, Feedback feedback) {
-        lastClock = Math.max(lastClock, clock);
+    public @Nullable String write(Destination.Progress progress, Feedback feedback) {
+        lastClock = Math.max(lastClock, progress.clock());
         Batch changes = pending.changes();
         if (changes.size() == 0) {
             return null;

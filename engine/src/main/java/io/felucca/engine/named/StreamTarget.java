@@ -4,6 +4,7 @@ import io.felucca.api.Batch;
 import io.felucca.api.Column;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
+import io.felucca.engine.query.Destination;
 import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.LiveStream;
 import io.felucca.engine.table.Assignment;
@@ -63,7 +64,7 @@ final class StreamTarget implements Target {
     }
 
     @Override
-    public @Nullable String write(long clock, long nextDue, Feedback feedback) {
+    public @Nullable String write(Destination.Progress progress, Feedback feedback) {
         Batch rows = pending.changes();
         if (rows.size() > 0) {
             pending.clear();

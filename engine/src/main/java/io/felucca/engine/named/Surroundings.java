@@ -12,6 +12,8 @@ import io.felucca.session.Relation;
 import io.felucca.spi.Connector;
 import io.felucca.sql.catalog.Catalog;
 import io.felucca.sql.continuous.ContinuousPlan;
+import io.felucca.storage.definition.ObjectName;
+import java.util.List;
 import java.util.function.Predicate;
 
 /** What named objects need of their database. */
@@ -25,6 +27,9 @@ public interface Surroundings {
     Registry registry();
 
     Catalog catalog();
+
+    /** The declared functions and types that a piece of SQL names. */
+    List<ObjectName> extensionsIn(String sql);
 
     Connector connector(String name);
 

@@ -3,6 +3,7 @@ package io.felucca.engine.named;
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.engine.query.Destination;
 import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.Sequence;
 import io.felucca.engine.table.ChangeWriter;
@@ -33,7 +34,7 @@ final class TableTarget implements Target {
     }
 
     @Override
-    public @Nullable String write(long clock, long nextDue, Feedback feedback) {
+    public @Nullable String write(Destination.Progress progress, Feedback feedback) {
         Batch changes = pending.changes();
         if (changes.size() == 0 && !writer.hasLeftovers()) {
             return null;

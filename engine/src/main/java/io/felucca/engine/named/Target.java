@@ -2,6 +2,7 @@ package io.felucca.engine.named;
 
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
+import io.felucca.engine.query.Destination;
 import io.felucca.runtime.schedule.Inbox;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,7 @@ interface Target {
      * @return null; or in words what is in the way, in which case it is asked again
      */
     @Nullable
-    String write(long clock, long nextDue, Feedback feedback);
+    String write(Destination.Progress progress, Feedback feedback);
 
     /** Whether the queries that read a stream behind this target can take more. */
     default boolean hasRoom() {

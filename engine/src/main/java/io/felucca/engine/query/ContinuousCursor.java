@@ -141,7 +141,7 @@ public final class ContinuousCursor implements Cursor {
         }
 
         @Override
-        public boolean deliver(long clock, long nextDue) {
+        public boolean deliver(Progress progress) {
             started = true;
             return true;
         }

@@ -54,7 +54,7 @@ public final class ContinuousQuery {
 
     private volatile QueryStatus status = QueryStatus.ofNoRun("running", null);
     private volatile Operators operators = new Operators(List.of(), Map.of());
-    private volatile @Nullable FeluccaException doom;
+
     private volatile boolean started;
     private volatile boolean closed;
 
@@ -243,8 +243,12 @@ public final class ContinuousQuery {
     /** Cuts the query off. It processes what it has been given, and then fails, unless that ended it. */
     public void fail(FeluccaException cause) {
         intake.detach();
-        doom = cause;
+        controls.setDoom(cause);
         task.signal();
+    }
+
+    public List<Warning> takeWarnings() {
+        return warnings.take();
     }
 
     void warn(Warning warning) {
@@ -282,7 +286,7 @@ public final class ContinuousQuery {
         }
         lock.lock();
         try {
-            FeluccaException cause = doom;
+            FeluccaException cause = controls.doom();
             if (run == null || closed) {
                 finish(null);
                 return false;

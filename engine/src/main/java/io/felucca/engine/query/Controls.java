@@ -1,5 +1,6 @@
 package io.felucca.engine.query;
 
+import io.felucca.api.FeluccaException;
 import io.felucca.engine.setting.Settings;
 import io.felucca.session.Cancellation;
 import java.time.Duration;
@@ -18,6 +19,7 @@ final class Controls {
     private volatile Settings settings;
     private volatile boolean paused;
     private volatile boolean succeeded;
+    private volatile @Nullable FeluccaException doom;
     private volatile long drawn;
     private volatile long reached;
 
@@ -54,6 +56,20 @@ final class Controls {
         succeeded = true;
     }
 
+    /** What the query is to fail with, once it has processed what it has been given. */
+    @Nullable
+    FeluccaException doom() {
+        return doom;
+    }
+
+    void setDoom(FeluccaException cause) {
+        doom = cause;
+    }
+
+    boolean isEnding() {
+        return succeeded || doom != null;
+    }
+
     synchronized long drawTicket() {
         long ticket = drawn + 1;
         drawn = ticket;
@@ -79,6 +95,10 @@ final class Controls {
         notifyAll();
     }
 
+    synchronized void clearObstacle() {
+        obstacle = null;
+    }
+
     /** Waits until a ticket has been reached or deferred. */
     synchronized void awaitAnswer(long ticket, Cancellation cancellation) {
         while (reached < ticket && deferred < ticket) {
@@ -92,7 +112,7 @@ final class Controls {
         while (reached < ticket) {
             if (deferred < ticket || obstacle == null) {
                 since = System.nanoTime();
-            } else if (System.nanoTime() - since > patience.toNanos()) {
+            } else if (System.nanoTime() - since >= patience.toNanos()) {
                 return obstacle;
             }
             pause(cancellation);

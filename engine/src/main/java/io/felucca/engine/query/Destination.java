@@ -20,6 +20,14 @@ public interface Destination {
         HIGH
     }
 
+    /**
+     * How far the query has got.
+     *
+     * @param nextDue when the clock alone would next change the result
+     * @param idle whether all its streams are idle, so that it would hold back no other
+     */
+    record Progress(long clock, long nextDue, boolean idle) {}
+
     /** The query, as its destination sees it. */
     interface Producer {
         /** Gives the query a turn. Any thread may call this. */
@@ -57,12 +65,10 @@ public interface Destination {
     /**
      * Makes all that was added visible. It is first called after the initial answer.
      *
-     * @param clock the query's
-     * @param nextDue when the clock alone would next change the result
      * @return false if something that may last is in the way. The query then sets its input aside, so that no writer
      *     waits for it, and asks again when it is woken.
      */
-    boolean deliver(long clock, long nextDue);
+    boolean deliver(Progress progress);
 
     /** In words, what made it last say no; null if that has passed. */
     @Nullable

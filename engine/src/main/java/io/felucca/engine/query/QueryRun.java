@@ -225,15 +225,19 @@ final class QueryRun {
     }
 
     private Stop workAndDeliver(boolean draining) {
-        if ((lastStop == Stop.BLOCKED || lastStop == Stop.PAUSED) && !deliver()) {
-            return Stop.BLOCKED;
+        if (lastStop == Stop.BLOCKED || lastStop == Stop.PAUSED) {
+            if (!deliver()) {
+                return Stop.BLOCKED;
+            }
+            controls.clearObstacle();
         }
         Stop stop = work(draining);
         return deliver() ? stop : Stop.BLOCKED;
     }
 
     private boolean deliver() {
-        return destination.deliver(flow().reportedUpTo(), flow().nextDue());
+        boolean idle = !advancing && !flow().hasEnded() && flow().heldBackBy() < 0;
+        return destination.deliver(new Destination.Progress(flow().reportedUpTo(), flow().nextDue(), idle));
     }
 
     private Stop work(boolean draining) {
@@ -268,7 +272,7 @@ final class QueryRun {
         } else if (!deliver()) {
             return false;
         }
-        if (controls.isPaused() || controls.isSucceeded()) {
+        if (controls.isPaused() || controls.isEnding()) {
             // The next slice answers: with the query standing still, or by its end.
             return !controls.isPaused();
         } else if (inputs.hasSources() && inputs.laggingSource() != null) {

@@ -49,7 +49,8 @@ final class Commands {
                             ? planning.settings().resetAll()
                             : planning.settings().reset(key, reset.position())));
         } else if (statement instanceof Statement.Flush) {
-            return doing(planning.database()::flush);
+            return (arguments, cancellation) ->
+                    new Outcome.Updated(row -> 0, planning.database().flush(cancellation));
         } else if (statement instanceof Statement.Shutdown) {
             return doing(cancellation -> session.shutDown());
         }

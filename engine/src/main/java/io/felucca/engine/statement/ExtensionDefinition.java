@@ -15,7 +15,6 @@ import io.felucca.sql.extension.JavaFunction;
 import io.felucca.sql.extension.JavaType;
 import io.felucca.sql.extension.Signatures;
 import io.felucca.sql.extension.UnavailableFunction;
-import io.felucca.sql.parse.Mentions;
 import io.felucca.sql.parse.Name;
 import io.felucca.sql.parse.Position;
 import io.felucca.sql.parse.Statement;
@@ -114,7 +113,7 @@ final class ExtensionDefinition {
         boolean isType = object.kind().equals(Extensions.TYPE);
         List<Relation> holders = isType ? holdersOf(object.name()) : List.of();
         List<String> madeOfIt = isType ? extensions.typesMadeOf(object.name()) : List.of();
-        Predicate<String> names = mentionOf(object);
+        Predicate<String> names = extensions.mentionOf(object);
         if (!cascade) {
             registry.requireUnused(object);
             requireUnused(object, holders.stream().map(ObjectName::of), "drop that too, with its rows");
@@ -153,20 +152,6 @@ final class ExtensionDefinition {
         return database.catalog().relations().stream()
                 .filter(relation -> relation.fields().stream().anyMatch(field -> Signatures.holds(field.type(), name)))
                 .toList();
-    }
-
-    /** Whether a piece of SQL names a function, or a type or one of the functions that only this type has. */
-    private Predicate<String> mentionOf(ObjectName object) {
-        String name = object.name().toUpperCase(Locale.ROOT);
-        List<String> own = extensions.routinesOf(object).stream()
-                .map(Routine::name)
-                .filter(function -> function.equals(name) || function.startsWith(name + "_"))
-                .toList();
-        return sql -> {
-            Mentions mentions = new Mentions(sql);
-            return own.stream().anyMatch(mentions::calls)
-                    || (object.kind().equals(Extensions.TYPE) && mentions.castsTo(name));
-        };
     }
 
     private Stream<ContinuousQuery> running(Predicate<String> sql) {

@@ -127,6 +127,13 @@ public final class LiveStream implements Stream {
         }
     }
 
+    /** Says that a derived stream holds back no other until its next release, since its query's streams are idle. */
+    public void relayIdleness() {
+        synchronized (sequence) {
+            silence.fallIdle();
+        }
+    }
+
     /** Says how a derived stream has its query look at the wall clock. That runs in the sequence. */
     public void followWallClockThrough(Runnable source) {
         clockSource = source;
@@ -371,7 +378,8 @@ public final class LiveStream implements Stream {
         }
     }
 
-    private void requirePresent() {
+    /** Throws if the stream has been taken out of use. */
+    public void requirePresent() {
         if (gone != null) {
             throw new FeluccaException(gone.state(), gone.getMessage());
         }

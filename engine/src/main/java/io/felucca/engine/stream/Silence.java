@@ -66,6 +66,12 @@ final class Silence {
         if (left > 0) {
             idleAlarm = after(Math.min(left, idleTimeout), this::checkIdle);
         } else {
+            fallIdle();
+        }
+    }
+
+    void fallIdle() {
+        if (!idle && !stopped) {
             idle = true;
             onIdle.run();
         }

@@ -162,6 +162,7 @@ public final class ChangeWriter {
         RowBuilder builder = new RowBuilder(table, defaults, range.context());
         Cancellation cancellation = range.context().cancellation();
         KeyedRows stored = new KeyedRows(table);
+        Map<List<@Nullable Object>, Boolean> enteredOrLeft = new LinkedHashMap<>();
         keysWereNew = true;
         range.transaction()
                 .write(
@@ -170,6 +171,9 @@ public final class ChangeWriter {
                         (snapshot, edits) -> latest.forEach((cells, row) -> {
                             Row before = stored.find(cells, snapshot, cancellation);
                             keysWereNew &= before == null;
+                            if (before == null || row == DELETED) {
+                                enteredOrLeft.put(cells, row != DELETED);
+                            }
                             if (before == null && row != DELETED) {
                                 edits.insert(builder.overlay(null, columns, range.changes(), row));
                             } else if (before != null && row != DELETED) {
@@ -179,9 +183,11 @@ public final class ChangeWriter {
                             }
                         }));
         if (retracting) {
-            Map<List<@Nullable Object>, Boolean> present = new LinkedHashMap<>();
-            latest.forEach((cells, row) -> present.put(cells, row != DELETED));
-            Objects.requireNonNull(ledger).note(present, range.transaction(), cancellation);
+            // An insert may have met a row that somebody else wrote, which is now the query's.
+            IntStream.range(range.from(), range.to())
+                    .filter(row -> range.changes().ops()[row] == Op.INSERT)
+                    .forEach(row -> enteredOrLeft.putIfAbsent(keyAt(range.changes(), row), true));
+            Objects.requireNonNull(ledger).note(enteredOrLeft, range.transaction(), cancellation);
         }
     }
 

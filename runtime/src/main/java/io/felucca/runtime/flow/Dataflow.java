@@ -5,6 +5,7 @@ import io.felucca.api.FeluccaException;
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.measure.Measurement;
 import io.felucca.runtime.operator.Round.Phase;
+import io.felucca.runtime.report.WholeAnswer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -78,6 +79,9 @@ public final class Dataflow {
     private final Graph graph;
     private final Subqueries subqueries;
 
+    /** Whether each change comes only once the clock has passed its time, as RSTREAM's do. */
+    private final boolean reportsAfterRows;
+
     private @Nullable List<Batch> initialTables;
     private Event.@Nullable Committed commit;
     private long events;
@@ -104,6 +108,10 @@ public final class Dataflow {
                     listener,
                     inner -> new Dataflow(subquery.plan(), bindings, skipErrors, maxStateBytes, inner));
         });
+        this.reportsAfterRows = plan.nodes().stream()
+                .anyMatch(node -> node instanceof Plan.Operation operation
+                        && operation.spec() instanceof WholeAnswer.Spec whole
+                        && !whole.periodic());
         this.remaining = plan.limit().resolve(bindings);
         this.ended = remaining == 0;
     }
@@ -269,7 +277,7 @@ public final class Dataflow {
         for (int row = 0; row < count; row++) {
             long time = times[row];
             boolean first = time != (row == 0 ? lastChange : times[row - 1]);
-            if (first && (time == clockBefore || changes.steps()[row] != timeline.stepAt(time))) {
+            if (first && (reportsAfterRows || time == clockBefore || changes.steps()[row] != timeline.stepAt(time))) {
                 deliverRange(changes, from, row);
                 listener.clockReached(time);
                 from = row;
