@@ -52,7 +52,8 @@ public final class OverLayout {
     }
 
     /** The window of calls that share a PARTITION BY and an ORDER BY. */
-    public OverWindow window(List<RexOver> calls, boolean inOrder) {
+    public OverWindow window(List<RexOver> calls, OverWindow.Arrival arrival) {
+        boolean inOrder = arrival == OverWindow.Arrival.LAST;
         RexWindow window = calls.get(0).getWindow();
         List<Integer> partition = window.partitionKeys.stream().map(this::place).toList();
         List<SortKey> order = window.orderKeys.stream()
@@ -61,7 +62,7 @@ public final class OverLayout {
         return new OverWindow(
                 partition,
                 order,
-                inOrder,
+                arrival,
                 calls.stream().map(call -> function(call, inOrder)).toList());
     }
 

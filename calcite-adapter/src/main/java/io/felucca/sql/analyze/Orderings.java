@@ -2,6 +2,7 @@ package io.felucca.sql.analyze;
 
 import io.felucca.sql.types.Types;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
@@ -40,6 +41,15 @@ final class Orderings {
     /** Whether this is DESC, NULLS FIRST or NULLS LAST around a key. */
     static boolean isDirection(SqlNode node) {
         return DIRECTIONS.contains(node.getKind());
+    }
+
+    /** A term of an ORDER BY with another key, in the same direction. */
+    static SqlNode replaceKey(SqlNode term, UnaryOperator<SqlNode> replacement) {
+        if (term instanceof SqlCall directed && isDirection(term)) {
+            directed.setOperand(0, replaceKey(directed.operand(0), replacement));
+            return directed;
+        }
+        return replacement.apply(term);
     }
 
     private static List<SqlNode> keys(SqlCall call) {

@@ -128,15 +128,6 @@ final class Spellings {
         return name.names.size() == 3 ? name.getComponent(1, 3) : name;
     }
 
-    /** A sort key as a DOUBLE, since a value between two integers is not one. */
-    private static SqlNode fractional(SqlNode key) {
-        if (key instanceof SqlCall directed && Orderings.isDirection(key)) {
-            directed.setOperand(0, fractional(directed.operand(0)));
-            return directed;
-        }
-        return Syntax.cast(key, Type.DOUBLE);
-    }
-
     private SqlNode call(SqlBasicCall call) {
         if (call.getOperator() instanceof Modifications.Assignment assignment) {
             SqlNode value = call.operand(0);
@@ -158,11 +149,14 @@ final class Spellings {
             throw Syntax.unsupported(call, "CONVERT, for which there is CAST,");
         }
         if (call.getKind() == SqlKind.OVER) {
-            FilteredOver.respell(call);
+            FilterSpellings.over(call);
+        } else if (call.getKind() == SqlKind.FILTER) {
+            return FilterSpellings.percentile(call);
         }
         if (call.getKind() == SqlKind.WITHIN_GROUP && call.operand(0).getKind() == SqlKind.PERCENTILE_CONT) {
             SqlNodeList keys = call.operand(1);
-            keys.set(0, fractional(keys.get(0)));
+            // A value between two integers is not one.
+            keys.set(0, Orderings.replaceKey(keys.get(0), key -> Syntax.cast(key, Type.DOUBLE)));
         }
         if (LENGTHEN_TEXT.contains(name) && call.operandCount() > 0) {
             call.setOperand(0, Syntax.cast(call.operand(0), Type.VARCHAR));

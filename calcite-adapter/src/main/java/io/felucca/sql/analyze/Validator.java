@@ -16,6 +16,7 @@ import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.type.SqlTypeCoercionRule;
 import org.apache.calcite.sql.type.SqlTypeMappingRule;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -116,6 +117,19 @@ final class Validator extends SqlValidatorImpl {
             }
         }
         return super.deriveType(scope, node);
+    }
+
+    @Override
+    protected void validateWindowClause(SqlSelect select) {
+        select.getWindowList().forEach(window -> IntervalFrames.respell((SqlWindow) window, getSelectScope(select)));
+        super.validateWindowClause(select);
+    }
+
+    @Override
+    public SqlWindow resolveWindow(SqlNode reference, SqlValidatorScope scope) {
+        SqlWindow window = super.resolveWindow(reference, scope);
+        IntervalFrames.respell(window, scope);
+        return window;
     }
 
     /** Allows a cast from BOOLEAN to a number. */

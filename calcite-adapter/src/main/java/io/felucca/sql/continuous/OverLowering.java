@@ -1,6 +1,7 @@
 package io.felucca.sql.continuous;
 
 import io.felucca.api.FeluccaException;
+import io.felucca.planner.rel.ArrivalOrder;
 import io.felucca.planner.rel.Over;
 import io.felucca.runtime.calc.Calc;
 import io.felucca.runtime.over.OverRows;
@@ -10,6 +11,7 @@ import io.felucca.sql.types.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexOver;
@@ -25,7 +27,8 @@ final class OverLowering implements Lowering<Over> {
     /** Refuses a call that cannot run, while it is still as it was written. */
     static void check(RexOver call, Refusals refusals) {
         try {
-            new OverLayout(new RexBuilder(Types.factory()), List.of()).window(List.of(call), false);
+            new OverLayout(new RexBuilder(Types.factory()), List.of())
+                    .window(List.of(call), OverWindow.Arrival.ANYWHERE);
         } catch (FeluccaException e) {
             throw e.at(refusals.landmarks().call("OVER").toString());
         }
@@ -37,13 +40,22 @@ final class OverLowering implements Lowering<Over> {
         RexBuilder builder = over.getCluster().getRexBuilder();
         OverLayout layout = new OverLayout(builder, builder.identityProjects(input.getRowType()));
         List<OverWindow> windows = Over.byWindow(over.calls()).stream()
-                .map(calls ->
-                        layout.window(calls, Over.isInOrder(input, calls.get(0).getWindow())))
+                .map(calls -> layout.window(calls, arrival(input, calls.get(0).getWindow())))
                 .toList();
         Calc.Spec read = new Calculations(input, builder.makeLiteral(true), layout.columns()).spec(compilation);
         OverRows.Spec spec = new OverRows.Spec(
                 read.types(), input.getRowType().getFieldCount(), windows, TopKLowering.removal(input));
         return compilation.add(spec, compilation.add(read, compilation.compile(input)));
+    }
+
+    private static OverWindow.Arrival arrival(RelNode input, RexWindow window) {
+        List<RelFieldCollation> keys = Over.order(window).getFieldCollations();
+        if (ArrivalOrder.follows(input, keys)) {
+            return OverWindow.Arrival.LAST;
+        }
+        return !keys.isEmpty() && ArrivalOrder.follows(input, keys.subList(0, 1))
+                ? OverWindow.Arrival.LAST_BY_FIRST_KEY
+                : OverWindow.Arrival.ANYWHERE;
     }
 
     @Override
@@ -62,7 +74,7 @@ final class OverLowering implements Lowering<Over> {
                             ? ""
                             : " for each " + String.join(", ", Explanation.texts(window.partitionKeys, in)))
                     + (window.orderKeys.isEmpty() ? "" : " by " + SortLowering.text(Over.order(window), in))
-                    + (Over.isInOrder(over.getInput(), window) ? ", as rows arrive" : ""));
+                    + (arrival(over.getInput(), window) != OverWindow.Arrival.ANYWHERE ? ", as rows arrive" : ""));
         }
         return new Line(text.toString(), columns);
     }

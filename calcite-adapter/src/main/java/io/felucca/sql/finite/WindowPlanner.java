@@ -51,7 +51,7 @@ final class WindowPlanner {
 
     private Draft window(Draft draft, ImmutableBitSet kept, List<RexOver> calls, List<Integer> added) {
         OverLayout layout = new OverLayout(builder, List.of());
-        OverWindow window = layout.window(calls, true);
+        OverWindow window = layout.window(calls, OverWindow.Arrival.LAST);
         Map<Integer, Integer> positions = new HashMap<>();
         kept.forEach(field ->
                 positions.put(field, layout.place(draft.refs(List.of(field)).get(0))));

@@ -67,7 +67,7 @@ public final class Over extends SingleRel implements StreamRel {
     }
 
     /** Whether an input only gains rows, each of which comes last in a window's order. */
-    public static boolean isInOrder(RelNode input, RexWindow window) {
+    private static boolean isInOrder(RelNode input, RexWindow window) {
         return window.orderKeys.stream().allMatch(key -> key.getKey() instanceof RexInputRef)
                 && ArrivalOrder.follows(input, order(window).getFieldCollations());
     }

@@ -2,6 +2,8 @@ package io.felucca.planner.rel;
 
 import io.felucca.planner.rel.StreamProperties.Retraction;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelNode;
@@ -84,5 +86,10 @@ public final class TopK extends SingleRel implements StreamRel {
     @Override
     public Retraction retraction() {
         return spec.isSettled(getInput()) ? Retraction.NEVER : Retraction.ANY_ORDER;
+    }
+
+    @Override
+    public List<RexNode> expressions() {
+        return Stream.of(spec.offset(), spec.fetch()).filter(Objects::nonNull).toList();
     }
 }

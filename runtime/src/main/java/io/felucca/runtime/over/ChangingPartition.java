@@ -41,7 +41,7 @@ final class ChangingPartition extends Partition {
         this.firstResult = firstResult;
         rows = new RankedSet<>(order);
         for (OverFunction function : window.functions()) {
-            evaluators.add(function.evaluator(this, evaluators.size(), window.inOrder(), meter));
+            evaluators.add(function.evaluator(this, evaluators.size(), window.arrival(), meter));
         }
     }
 
@@ -74,12 +74,16 @@ final class ChangingPartition extends Partition {
         return forgotten + rows.positionOf(row);
     }
 
+    private boolean comesLast() {
+        return window.arrival() == OverWindow.Arrival.LAST;
+    }
+
     boolean hasChanges() {
         return !changes.isEmpty();
     }
 
     void add(HeldRow row) {
-        long at = window.inOrder() ? end() : positionOf(row);
+        long at = comesLast() ? end() : positionOf(row);
         rows.add(row);
         evaluators.forEach(evaluator -> evaluator.inserted(at, row.slot));
         changes.add(row);
@@ -97,7 +101,7 @@ final class ChangingPartition extends Partition {
     void refresh(Listener listener) {
         changes.sort(rows.order());
         long[] positions = new long[changes.size()];
-        Arrays.setAll(positions, i -> window.inOrder() ? end() - positions.length + i : positionOf(changes.get(i)));
+        Arrays.setAll(positions, i -> comesLast() ? end() - positions.length + i : positionOf(changes.get(i)));
         for (int function = 0; function < evaluators.size(); function++) {
             OverFrame frame = window.functions().get(function).frame();
             long at = first();
@@ -128,13 +132,15 @@ final class ChangingPartition extends Partition {
         }
     }
 
-    /** Forgets the rows that no later row can change or read, given that each will come last. */
+    /** Forgets the rows that no later row can change or read, given where those can come. */
     void trim(Listener listener) {
         long last = end() - 1;
-        long needed = last;
+        long next = comesLast() ? end() : firstByFirstKey(last);
+        // A rank follows from that of the row before.
+        long needed = next - 1;
         for (int function = 0; function < evaluators.size(); function++) {
-            long open = Math.min(
-                    last, firstAffected(window.functions().get(function).frame(), row(last), end()));
+            OverFrame frame = window.functions().get(function).frame();
+            long open = Math.min(last, firstAffected(frame, row(Math.min(next, last)), next));
             needed = Math.min(needed, Math.min(open, evaluators.get(function).neededFrom(open)));
         }
         forgetBefore(needed, listener);

@@ -38,15 +38,17 @@ public record OverFunction(
         AGGREGATE
     }
 
-    /** If {@code inOrder}, rows are only ever added at the partition's end. */
-    Evaluator evaluator(Partition partition, int number, boolean inOrder, Tally.Meter meter) {
+    Evaluator evaluator(Partition partition, int number, OverWindow.Arrival arrival, Tally.Meter meter) {
         return aggregation == null
                 ? new Positional(this, partition, number)
-                : new SlidingAggregate(this, aggregation, partition, isRunning(inOrder), meter);
+                : new SlidingAggregate(this, aggregation, partition, arrival, meter);
     }
 
-    /** Whether it is an aggregate that need never see a row twice. */
-    boolean isRunning(boolean inOrder) {
-        return aggregation != null && inOrder && frame.onlyGrows();
+    /** Whether it is an aggregate that never starts afresh, and so does not need the rows that it has taken. */
+    boolean isRunning(OverWindow.Arrival arrival) {
+        return aggregation != null
+                && frame.onlyGrows()
+                && (arrival == OverWindow.Arrival.LAST
+                        || (arrival == OverWindow.Arrival.LAST_BY_FIRST_KEY && aggregation.isCommutative()));
     }
 }

@@ -11,13 +11,18 @@ import java.util.Objects;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The functions that share a PARTITION BY and an ORDER BY.
- *
- * @param inOrder whether rows never leave, and each that comes is the last of its partition
- */
-public record OverWindow(List<Integer> partition, List<SortKey> order, boolean inOrder, List<OverFunction> functions)
+/** The functions that share a PARTITION BY and an ORDER BY. */
+public record OverWindow(List<Integer> partition, List<SortKey> order, Arrival arrival, List<OverFunction> functions)
         implements Serializable {
+
+    /** Where in its partition a change can come. Unless that is anywhere, rows never leave, and old ones can be forgotten. */
+    public enum Arrival {
+        /** Each row comes last. */
+        LAST,
+        /** Each row comes last by the first sort key, such as a time, but maybe not by the others. */
+        LAST_BY_FIRST_KEY,
+        ANYWHERE
+    }
 
     /**
      * Evaluates a whole partition of a finite query.
@@ -51,7 +56,7 @@ public record OverWindow(List<Integer> partition, List<SortKey> order, boolean i
         };
         for (int number = 0; number < functions.size(); number++) {
             Tally.Meter meter = new Tally.Meter();
-            Evaluator evaluator = functions.get(number).evaluator(whole, number, true, meter);
+            Evaluator evaluator = functions.get(number).evaluator(whole, number, Arrival.LAST, meter);
             Column column = results.get(number);
             for (int at = 0; at < rows.length; at++) {
                 long before = meter.bytes();

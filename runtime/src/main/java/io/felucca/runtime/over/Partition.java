@@ -54,6 +54,13 @@ abstract class Partition {
         return amongPeers(row(at), at, true);
     }
 
+    /** The first position that ties with this one in the first sort key. */
+    final long firstByFirstKey(long at) {
+        int column = order.get(0).column();
+        int row = row(at);
+        return search(at, false, other -> compare(column, row(other), column, row));
+    }
+
     /** The first position in a row's frame. */
     final long frameStart(OverFrame frame, long at) {
         return edge(frame, frame.start(), at, false);

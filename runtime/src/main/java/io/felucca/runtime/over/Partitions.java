@@ -87,7 +87,7 @@ final class Partitions {
                 partition.release();
                 partitions[partition.id] = null;
                 count--;
-            } else if (window.inOrder()) {
+            } else if (window.arrival() != OverWindow.Arrival.ANYWHERE) {
                 partition.trim(listener);
             }
         }
@@ -163,7 +163,7 @@ final class Partitions {
     /** The functions whose rows are forgotten. The others start afresh from the rows that are held. */
     private List<Integer> running() {
         return IntStream.range(0, window.functions().size())
-                .filter(function -> window.functions().get(function).isRunning(window.inOrder()))
+                .filter(function -> window.functions().get(function).isRunning(window.arrival()))
                 .boxed()
                 .toList();
     }

@@ -17,6 +17,7 @@ final class SlidingAggregate implements Evaluator {
     private final Partition partition;
     private final boolean commutative;
     private final boolean running;
+    private final Removal removal;
     private final Tally.Meter meter;
 
     /** The rows from {@code from} up to {@code to}. */
@@ -27,15 +28,21 @@ final class SlidingAggregate implements Evaluator {
     private boolean changed;
     private @Nullable Object result;
 
-    /** If {@code running}, the accumulator only ever gains the rows after those that it has. */
     SlidingAggregate(
-            OverFunction function, Aggregation aggregation, Partition partition, boolean running, Tally.Meter meter) {
+            OverFunction function,
+            Aggregation aggregation,
+            Partition partition,
+            OverWindow.Arrival arrival,
+            Tally.Meter meter) {
         this.function = function;
         this.frame = function.frame();
         this.aggregation = aggregation;
         this.partition = partition;
         this.commutative = aggregation.isCommutative();
-        this.running = running;
+        this.running = function.isRunning(arrival);
+        this.removal = running && arrival == OverWindow.Arrival.LAST
+                ? Removal.NEVER
+                : commutative ? Removal.ANY_ORDER : Removal.IN_ORDER;
         this.meter = meter;
     }
 
@@ -44,7 +51,7 @@ final class SlidingAggregate implements Evaluator {
         partition.check(frame, at);
         long start = partition.frameStart(frame, at);
         long end = Math.max(start, partition.frameEnd(frame, at));
-        Accumulator accumulator = held != null && canMove(start, end) ? held : startAt(start);
+        Accumulator accumulator = held != null && (running || canMove(start, end)) ? held : startAt(start);
         changed |= start != from || end != to;
         while (to < end || from > start) {
             long other = to < end ? to++ : --from;
@@ -72,7 +79,7 @@ final class SlidingAggregate implements Evaluator {
 
     private Accumulator startAt(long start) {
         release();
-        held = aggregation.start(running ? Removal.NEVER : commutative ? Removal.ANY_ORDER : Removal.IN_ORDER, meter);
+        held = aggregation.start(removal, meter);
         from = start;
         to = start;
         changed = true;
@@ -89,7 +96,7 @@ final class SlidingAggregate implements Evaluator {
             return;
         }
         to++;
-        if (at <= from) {
+        if (at < from || (at == from && !commutative)) {
             from++;
         } else if (commutative && frame.exclusion() == OverFrame.Exclusion.NO_OTHER) {
             held.add(arguments(row));
@@ -117,7 +124,9 @@ final class SlidingAggregate implements Evaluator {
 
     @Override
     public long neededFrom(long at) {
-        return running ? to : Math.min(partition.frameStart(frame, at), held == null ? at : from);
+        return running
+                ? Math.min(to, partition.frameEnd(frame, at))
+                : Math.min(partition.frameStart(frame, at), held == null ? at : from);
     }
 
     @Override

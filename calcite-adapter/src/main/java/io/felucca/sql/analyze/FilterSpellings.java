@@ -12,14 +12,14 @@ import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
-/** Respells FILTER and COUNTIF under OVER, which Calcite does not take, as CASE inside an aggregate that skips NULLs. */
-final class FilteredOver {
+/** Respells FILTER and COUNTIF, where Calcite does not take them, as CASE inside an aggregate that skips NULLs. */
+final class FilterSpellings {
     private static final Set<String> SKIP_BY_LAST = Set.of("ARG_MIN", "ARG_MAX", "MIN_BY", "MAX_BY");
 
-    private FilteredOver() {}
+    private FilterSpellings() {}
 
     /** Changes a call of OVER in place. */
-    static void respell(SqlCall over) {
+    static void over(SqlCall over) {
         if (!(over.operand(0) instanceof SqlCall function)) {
             return;
         }
@@ -33,6 +33,18 @@ final class FilteredOver {
             filter(aggregate, function.operand(1));
         }
         over.setOperand(0, aggregate);
+    }
+
+    /** A call of FILTER as it is, or if it is of a percentile, that call with the condition in its sort key. */
+    static SqlNode percentile(SqlCall filter) {
+        if (!(filter.operand(0) instanceof SqlCall ordered
+                && ordered.getKind() == SqlKind.WITHIN_GROUP
+                && ordered.operand(0).isA(Set.of(SqlKind.PERCENTILE_CONT, SqlKind.PERCENTILE_DISC)))) {
+            return filter;
+        }
+        SqlNodeList keys = ordered.operand(1);
+        keys.set(0, Orderings.replaceKey(keys.get(0), key -> when(filter.operand(1), key)));
+        return ordered;
     }
 
     private static void filter(SqlCall aggregate, SqlNode condition) {
