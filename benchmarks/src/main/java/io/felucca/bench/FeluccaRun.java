@@ -11,6 +11,7 @@ import java.sql.Types;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 
@@ -78,7 +79,8 @@ final class FeluccaRun implements Contestant {
         if (workload == Workload.MEMORY) {
             return feedAndHold(results.get(0));
         }
-        FutureTask<Tally> reading = new FutureTask<>(this::readAll);
+        CountDownLatch flushed = new CountDownLatch(1);
+        FutureTask<Tally> reading = new FutureTask<>(() -> readAll(flushed));
         Thread thread = new Thread(reading, "reader");
         thread.setDaemon(true);
         thread.start();
@@ -86,8 +88,15 @@ final class FeluccaRun implements Contestant {
         for (int from = 0; from < trades.size; from += slice) {
             insert(from, Math.min(trades.size, from + slice));
         }
-        for (String stream : streams) {
-            control.execute("CLOSE STREAM " + stream);
+        if (results.size() > 1) {
+            // Ending the queries is no more part of the work than undeploying them is for Esper.
+            control.execute("ADVANCE STREAM trades TO " + (Trades.START + trades.size - 1));
+            control.execute("FLUSH");
+            flushed.countDown();
+        } else {
+            for (String stream : streams) {
+                control.execute("CLOSE STREAM " + stream);
+            }
         }
         return reading.get();
     }
@@ -139,10 +148,10 @@ final class FeluccaRun implements Contestant {
         }
     }
 
-    private Tally readAll() throws SQLException {
+    private Tally readAll(CountDownLatch flushed) throws SQLException, InterruptedException {
         Tally tally = new Tally();
         if (results.size() > 1) {
-            ManyResults.readAll(results, (query, row) -> read(query, row, tally));
+            ManyResults.readAll(results, flushed, (query, row) -> read(query, row, tally));
             return tally;
         }
         ResultSet rows = results.get(0);

@@ -55,6 +55,10 @@ record Trial(Workload workload, Variant variant, Side side, int rows, int runs, 
             long opening = System.nanoTime();
             contestant.start();
             double startMillis = (System.nanoTime() - opening) / 1e6 / workload.queries();
+            if (workload.queries() > 1) {
+                // Likewise for what the queries are made of.
+                ManagementFactory.getMemoryMXBean().gc();
+            }
             long cpu = system.getProcessCpuTime();
             long wall = System.nanoTime();
             Tally tally = contestant.feed();

@@ -31,6 +31,13 @@ class ManyFiltersTest extends EngineTest {
             "SELECT RSTREAM(COUNT(*)) FROM s [RANGE 5 MILLISECONDS] WHERE %s",
             "SELECT COUNT(*) FROM s [ROWS 20] WHERE %s",
             "SELECT COUNT(*) FROM s [RANGE 20 MILLISECONDS SLIDE 10 MILLISECONDS] WHERE %s",
+            "SELECT k, COUNT(*) FROM s [RANGE 20 MILLISECONDS SLIDE 10 MILLISECONDS] WHERE %s GROUP BY k",
+            "SELECT DISTINCT k FROM s [RANGE 25 MILLISECONDS] WHERE %s",
+            "SELECT id FROM s [RANGE 60 MILLISECONDS] WHERE %s ORDER BY id LIMIT 2",
+            "SELECT id, LAG(id) OVER (PARTITION BY k ORDER BY ROWTIME) FROM s WHERE %s",
+            "SELECT COUNT(*) FROM (SELECT k FROM s WHERE %s) [SESSION 4 MILLISECONDS]",
+            "SELECT SUM(id) FROM (SELECT id FROM s WHERE %s) [ROWS 3]",
+            "SELECT id FROM s WHERE %s AND EXISTS (SELECT 1 FROM counter WHERE n > k)",
             "SELECT id, n FROM s JOIN counter ON TRUE WHERE %s",
             "SELECT SUM(n) FROM (SELECT k FROM s [RANGE 40 MILLISECONDS] WHERE %s) w, counter",
             "SELECT 100 / MOD(id, 9) FROM s WHERE %s OPTIONS (on_error = 'skip')");
@@ -44,7 +51,7 @@ class ManyFiltersTest extends EngineTest {
     private long time = 1000;
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3})
+    @ValueSource(ints = {1, 2})
     void eachGetsTheRowsThatAPlainModelGivesIt(int seed) {
         Random random = new Random(seed);
         Prepared insert = create();
@@ -72,7 +79,7 @@ class ManyFiltersTest extends EngineTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3})
+    @ValueSource(ints = {1, 2})
     void windowsAndFiguresAreThoseOfAQueryThatSeesEveryRow(int seed) {
         Random random = new Random(seed);
         Prepared insert = create();

@@ -33,14 +33,14 @@ public final class Explainer {
         Statistics statistics = new MeasuredStatistics(database, cancellation);
         Plan runnable = plan.outline().ordered(plan.plan(), statistics);
         List<Stream> streams = plan.streams().stream().map(database::stream).toList();
-        return new PlanText(plan)
+        return StreamNotes.of(plan, true, database)
                 .sharing(database.queries().offered(plan, runnable, streams, arguments, settings))
                 .withEstimates(statistics);
     }
 
     /** A running query's plan with its estimates. */
     public List<String> explain(ContinuousQuery query) {
-        return new PlanText(query.plan())
+        return StreamNotes.of(query.plan(), database.queries().isIndexed(query), database)
                 .sharing(query.operators().shared())
                 .withEstimates(new MeasuredStatistics(database, cancellation));
     }
@@ -65,8 +65,9 @@ public final class Explainer {
     /** A running query's plan with its measurements. */
     public List<String> analyze(ContinuousQuery query) {
         ContinuousQuery.Operators operators = query.operators();
-        List<String> lines =
-                new PlanText(query.plan()).sharing(operators.shared()).withMeasurements(operators.measurements());
+        List<String> lines = StreamNotes.of(query.plan(), database.queries().isIndexed(query), database)
+                .sharing(operators.shared())
+                .withMeasurements(operators.measurements());
         QueryStatus status = query.status();
         lines.add("Measured in query " + query.queryId() + ", which is " + status.state() + ": "
                 + Texts.count(status.rowsIn(), "row") + " in, " + status.rowsOut() + " out.");

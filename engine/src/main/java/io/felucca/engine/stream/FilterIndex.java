@@ -37,9 +37,9 @@ public final class FilterIndex {
         return router.size();
     }
 
-    /** Brings the watermark up to the present, if the stream is stamped on arrival. */
+    /** Brings the watermark up to the present, if the stream follows the wall clock. */
     public void followWallClock() {
-        if (stream.definition().isStampedOnArrival()) {
+        if (stream.followsWallClock()) {
             stream.followWallClock(subscription);
         }
     }

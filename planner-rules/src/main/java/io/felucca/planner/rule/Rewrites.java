@@ -74,7 +74,7 @@ public final class Rewrites {
         RelNode rel = run(result, List.of(new ReportBelowCalculation(), new DropUnreadWindow()));
         rel = run(rel, List.of(new BoundsFromClock(StreamProperties.periodicWindows(result))));
         rel = run(rel, List.of(new BoundsAsColumns()));
-        return run(run(rel, List.of(new AggregateInPanes())), List.of(new MergeProjects()));
+        return run(run(rel, List.of(new AggregateInPanes())), List.of(new MergeProjects(), new FilterBelowPanes()));
     }
 
     /** Applies rules until none changes anything. */

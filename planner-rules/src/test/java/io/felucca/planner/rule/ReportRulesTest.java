@@ -56,6 +56,20 @@ class ReportRulesTest extends Plans {
     }
 
     @Test
+    void groupedPanesTakeFilteredRows() {
+        countByKey(new WindowSpec.Periodic(20, 10));
+        builder.push(Rewrites.run(builder.build(), List.of(new AggregateInPanes())));
+        assertRewrites(new FilterBelowPanes(), """
+                PaneAggregate([Periodic[range=20, slide=10]], [>($1, 1)], projects=[[$0, $1]], group=[{0}], calls=[[COUNT()]])
+                  s
+                """, """
+                PaneAggregate([Periodic[range=20, slide=10]], projects=[[$0, $1]], group=[{0}], calls=[[COUNT()]])
+                  Filter([>($1, 1)])
+                    s
+                """);
+    }
+
+    @Test
     void aWindowOfVeryManyPanesKeepsItsRows() {
         countByKey(new WindowSpec.Periodic(3_600_000, 1000));
         assertLeavesAlone(new AggregateInPanes());
