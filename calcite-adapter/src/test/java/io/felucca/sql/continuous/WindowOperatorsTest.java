@@ -56,8 +56,9 @@ class WindowOperatorsTest {
                 "SELECT price FROM trades TRIGGER WINDOW BY trades",
                 "SELECT price FROM trades [PARTITION BY price SESSION 1 MILLISECOND]",
                 "SELECT COUNT(*) FROM trades [PARTITION BY price UNTIL TRUE]",
-                "SELECT SUM(price) FROM TABLE(TUMBLE(TABLE trades, DESCRIPTOR(ts), INTERVAL '1' DAY)) GROUP BY window_end",
-                "SELECT MAX(n) FROM (SELECT COUNT(*) AS n FROM TABLE(TUMBLE(TABLE trades, DESCRIPTOR(ts), INTERVAL '1' MILLISECOND)) GROUP BY window_end)");
+                "SELECT SUM(price * 2) FROM TABLE(TUMBLE(TABLE trades, DESCRIPTOR(ROWTIME), INTERVAL '1' DAY)) WHERE sym > 0 GROUP BY window_end",
+                "SELECT COUNT(*) FROM TABLE(TUMBLE(TABLE trades, DESCRIPTOR(ROWTIME), INTERVAL '1' MILLISECOND)) GROUP BY window_end",
+                "SELECT MAX(n) FROM (SELECT COUNT(*) AS n FROM TABLE(TUMBLE(TABLE trades, DESCRIPTOR(ROWTIME), INTERVAL '1' MILLISECOND)) GROUP BY window_end)");
     }
 
     @ParameterizedTest
@@ -67,6 +68,7 @@ class WindowOperatorsTest {
         release(harness, 0, 10_000);
         long early = harness.stateBytes();
         release(harness, 10_000, 50_000);
+        assertThat(harness.output).noneMatch(change -> change.startsWith("failed"));
         assertThat(harness.stateBytes()).isLessThanOrEqualTo(2 * early);
     }
 

@@ -4,12 +4,13 @@ import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.tools.RelBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes two projections one, if one of them only picks columns and no expression would be computed twice.
+ * Makes two projections one, if one of them only picks columns or gives NULLs, and no expression would be computed twice.
  *
  * <pre>
  * Project($1)
@@ -38,6 +39,7 @@ final class MergeProjects extends Rewrite<Project> {
     }
 
     private static boolean onlyPicks(Project project) {
-        return project.getProjects().stream().allMatch(RexInputRef.class::isInstance);
+        return project.getProjects().stream()
+                .allMatch(each -> each instanceof RexInputRef || RexLiteral.isNullLiteral(each));
     }
 }
