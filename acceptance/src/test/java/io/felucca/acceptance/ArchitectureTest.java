@@ -79,8 +79,9 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(
-                        packages("runtime.operator runtime.window runtime.calc runtime.aggregate runtime.join"
-                                + " runtime.report runtime.state runtime.flow"))
+                        packages(
+                                "runtime.operator runtime.window runtime.calc runtime.aggregate runtime.join"
+                                        + " runtime.accumulator runtime.over runtime.rank runtime.set runtime.report runtime.state runtime.flow"))
                 .should()
                 .dependOnClassesThat(JavaClass.Predicates.resideInAPackage("java.util.concurrent..")
                         .or(JavaClass.Predicates.assignableTo(Thread.class)))
