@@ -20,6 +20,7 @@ import io.felucca.session.Cursor;
 import io.felucca.session.Relation;
 import io.felucca.sql.catalog.View;
 import io.felucca.sql.continuous.ContinuousPlan;
+import io.felucca.sql.continuous.TimeColumns;
 import io.felucca.sql.parse.Fragment;
 import io.felucca.sql.parse.Name;
 import io.felucca.sql.parse.Option;
@@ -138,7 +139,7 @@ final class DerivedStreams implements Registry.Keeper {
             start(query, create, new Cancellation(0));
             query.restorePause(text);
         } catch (FeluccaException e) {
-            LiveStream failed = stream(query, Views.relation(create, List.of()));
+            LiveStream failed = stream(query, List.of(), Relation.NO_TIME_COLUMN);
             new DerivedStream(database, failed, Stamp.AT_CHANGE).end(e);
             database.addStream(failed);
             query.failToStart(e);
@@ -158,7 +159,9 @@ final class DerivedStreams implements Registry.Keeper {
                 database, new ObjectName(create.kind().word(), create.name().name()), sql, settings);
     }
 
-    private LiveStream stream(NamedQuery query, Relation relation) {
+    private LiveStream stream(NamedQuery query, List<Field> columns, int timeColumn) {
+        Relation relation = new Relation(
+                Relation.PUBLIC, query.name().name(), Relation.Kind.STREAM, columns, List.of(), List.of(), timeColumn);
         Settings options = query.settings().with(Setting.HEARTBEAT, "off").with(Setting.IDLE_TIMEOUT, "off");
         return new LiveStream(
                 new StreamDefinition(query.sql(), relation, Map.of(), 0, options, Map.of(), true), database.sequence());
@@ -167,7 +170,7 @@ final class DerivedStreams implements Registry.Keeper {
     /** Returns what the stream uses. */
     private List<ObjectName> start(NamedQuery query, Statement.CreateView create, Cancellation cancellation) {
         NamedSelect select = NamedSelect.of(database, create.query());
-        LiveStream stream = stream(query, Views.relation(create, select.columns(create)));
+        LiveStream stream = stream(query, select.columns(create), TimeColumns.of(select.analyzed()));
         ContinuousPlan plan = select.plan(query.settings());
         if (!plan.insertOnly()) {
             throw select.position()

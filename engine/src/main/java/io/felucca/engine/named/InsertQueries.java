@@ -72,11 +72,7 @@ final class InsertQueries implements Registry.Keeper {
     private void define(
             NamedQuery query, String sql, Statement.InsertSelect insert, Settings settings, Cancellation cancellation) {
         Insertion insertion = new Insertion(database, insert, settings);
-        lineage.requireNoCycle(
-                query.name(),
-                insertion.select().reads(),
-                insertion.writes(),
-                insert.target().position());
+
         start(query, sql, insertion, settings, Delivery.Opening.WRITE, cancellation);
         inserts.put(query.name(), insert);
         query.store(new StoredText().put("sql", sql).put(INSERT, text(insert)).putSettings(settings), insertion.uses());
@@ -116,6 +112,7 @@ final class InsertQueries implements Registry.Keeper {
             Delivery.Opening opening,
             Cancellation cancellation) {
         NamedSelect select = insertion.select();
+        lineage.requireNoCycle(query.name(), select.reads(), insertion.writes(), select.position());
         Target target = insertion.open(query.name().name(), sinks);
 
         query.start(

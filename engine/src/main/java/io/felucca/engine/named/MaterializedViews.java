@@ -93,14 +93,18 @@ final class MaterializedViews implements Registry.Keeper {
         return select.uses();
     }
 
-    /** A periodic query's answer is its last report. Reports that show their bounds are told apart, and all kept. */
+    /**
+     * A periodic query's answer is its last report. Reports that show their bounds are told apart, and all kept.
+     * Like a table, a view has no order.
+     */
     private static NamedSelect ofAnswer(NamedSelect select) {
         AnalyzedQuery query = select.analyzed();
         Set<String> calls = query.landmarks().calls().keySet();
         boolean showsBounds = calls.contains(ClockFunctions.WINDOW_START.getName())
                 || calls.contains(ClockFunctions.WINDOW_END.getName());
         return query.form() == Form.PLAIN && !showsBounds
-                ? new NamedSelect(select.database(), select.query(), query.asChanges())
+                ? new NamedSelect(
+                        select.database(), select.query(), query.unsorted().asChanges())
                 : select;
     }
 }
