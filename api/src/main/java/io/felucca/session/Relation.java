@@ -40,7 +40,9 @@ public record Relation(
         VIEW,
         MATERIALIZED_VIEW,
         /** What only a named query writes to, and nothing reads. */
-        SINK;
+        SINK,
+        /** The one value that {@code SET CONTEXT} gives a name. Only {@code CONTEXT(...)} reads it, and nothing lists it. */
+        CONTEXT;
 
         /** As a message words it. */
         public String word() {

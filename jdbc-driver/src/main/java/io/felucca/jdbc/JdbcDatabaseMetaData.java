@@ -53,7 +53,7 @@ final class JdbcDatabaseMetaData extends AbsentMetaData {
     private static String tableType(Relation relation) {
         return switch (relation.kind()) {
             case STREAM -> "STREAM";
-            case SYSTEM_TABLE -> "SYSTEM TABLE";
+            case SYSTEM_TABLE, CONTEXT -> "SYSTEM TABLE";
             case TABLE, OUTSIDE_TABLE -> "TABLE";
             case VIEW -> "VIEW";
             case MATERIALIZED_VIEW -> "MATERIALIZED VIEW";

@@ -22,7 +22,13 @@ final class JdbcPreparedStatement extends PreparedSetters {
     private final @Nullable OwnTypes ownTypes;
 
     JdbcPreparedStatement(JdbcConnection connection, Prepared prepared, List<Prepared.Parameter> parameters) {
-        this(connection, prepared, parameters, prepared.columns().isEmpty() ? null : new OwnTypes(prepared));
+        this(
+                connection,
+                prepared,
+                parameters,
+                prepared.columns().isEmpty() && parameters.stream().noneMatch(Prepared.Parameter::guessed)
+                        ? null
+                        : new OwnTypes(prepared));
     }
 
     private JdbcPreparedStatement(
@@ -61,7 +67,8 @@ final class JdbcPreparedStatement extends PreparedSetters {
 
     @Override
     public long executeLargeUpdate() throws SQLException {
-        return update(prepared, presentRow());
+        OwnTypes.Call call = call();
+        return update(call.statement(), call.arguments());
     }
 
     private Batch presentRow() throws SQLException {
@@ -73,6 +80,11 @@ final class JdbcPreparedStatement extends PreparedSetters {
     public void addBatch() throws SQLException {
         if (arguments.isClosed()) {
             checkOpen();
+        }
+        if (ownTypes != null && ownTypes.keepsValues()) {
+            throw Errors.of(
+                    SqlState.UNSUPPORTED,
+                    "a parameter that takes its type from its value cannot be in a batch. Give it one with CAST.");
         }
         arguments.addRow();
     }

@@ -61,6 +61,10 @@ final class OwnTypes {
         return true;
     }
 
+    boolean keepsValues() {
+        return !kept.isEmpty();
+    }
+
     void forget(int index) {
         kept.remove(index);
     }

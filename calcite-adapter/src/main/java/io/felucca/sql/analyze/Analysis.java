@@ -24,7 +24,6 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
-import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlNode;
 
 /** The steps from one query's syntax tree to its relational tree. */
@@ -46,7 +45,7 @@ final class Analysis {
         this.start = start;
         this.functions = new Functions(catalog.functions(), parameters);
         this.sources = new Sources(new Analyzer(catalog));
-        this.spellings = new Spellings(functions, parameters);
+        this.spellings = new Spellings(functions, new ContextCalls(catalog), parameters);
         this.preparation = new Preparation(sources, spellings, this::convert);
         CalciteCatalogReader reader =
                 new CalciteCatalogReader(sources.schema(), List.of(), Types.factory(), IGNORING_CASE);
@@ -67,9 +66,7 @@ final class Analysis {
     /** Converts the query, or a subquery that is read as a stream, once it has been prepared. */
     private RelRoot convert(SqlNode query) {
         Growth.check(query);
-        for (Sources.Pending window : sources.takePending()) {
-            window.source().setWindow(PredicateWindows.spec(window, filter(window)));
-        }
+
         SqlNode valid = validator.validate(query);
         parameters.requireTyped(valid);
         return converter.convertQuery(valid, false, true);
@@ -98,23 +95,10 @@ final class Analysis {
                 || StreamProperties.expressions(rel).stream().anyMatch(Analysis::readsStream);
     }
 
-    private static boolean readsStream(RexNode value) {
+    static boolean readsStream(RexNode value) {
         return (value instanceof RexSubQuery subquery && readsStream(subquery.rel))
                 || (value instanceof RexFieldAccess field && readsStream(field.getReferenceExpr()))
                 || (value instanceof RexCall call && call.getOperands().stream().anyMatch(Analysis::readsStream));
-    }
-
-    private RelNode filter(Sources.Pending window) {
-        SqlNode query =
-                PredicateWindows.query(window, preparation.node(window.clause().predicate()));
-        Growth.check(query);
-        try {
-            return converter.convertQuery(validator.validate(query), false, true).rel;
-        } catch (CalciteException e) {
-            FeluccaException failure = explain(e);
-            throw new FeluccaException(
-                    failure.state(), failure.getMessage().replace("WHERE clause", "a window's predicate"));
-        }
     }
 
     private FeluccaException explain(Throwable failure) {

@@ -1,28 +1,25 @@
 package io.felucca.sql.analyze;
 
 import io.felucca.api.SqlState;
-import io.felucca.planner.rel.WindowSpec;
-import io.felucca.session.Relation;
-import io.felucca.sql.parse.Dialect;
+import io.felucca.planner.clock.PredicateWindowParts;
+import io.felucca.sql.codegen.Expressions;
 import io.felucca.sql.parse.Name;
 import io.felucca.sql.parse.WindowClause;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.jspecify.annotations.Nullable;
 
-/** Validates {@code WINDOW (predicate) KEY (keys)}. The predicate is treated as the WHERE of a query on the stream. */
+/** Validates {@code WINDOW (predicate) KEY (keys) FOR t}. The predicate is treated as the WHERE of a query on the stream. */
 final class PredicateWindows {
-    private static final List<String> CLOCK_CALLS = List.of(
-            "NOW", "{fn NOW}", "CURRENT_TIMESTAMP", "LOCALTIMESTAMP", "CURRENT_DATE", "WINDOW_START", "WINDOW_END");
-
     private PredicateWindows() {}
 
     /** Refuses what a predicate cannot use, and lets it call the stream by its name as well as by its alias. */
@@ -36,19 +33,17 @@ final class PredicateWindows {
         window.predicate().accept(new SqlBasicVisitor<@Nullable Void>() {
             @Override
             public @Nullable Void visit(SqlCall call) {
-                if (call.isA(SqlKind.QUERY)) {
-                    throw Syntax.unsupported(call, "a subquery in a window's predicate");
-                } else if (CLOCK_CALLS.stream().anyMatch(call.getOperator().getName()::equalsIgnoreCase)) {
-                    throw Syntax.unsupported(call, "reading the clock in a window's predicate");
+                String name = call.getOperator().getName();
+                if (name.equalsIgnoreCase("WINDOW_START") || name.equalsIgnoreCase("WINDOW_END")) {
+                    throw Syntax.invalid(
+                            call, name + "() gives a bound of a periodic report, and a predicate window has none");
                 }
                 return super.visit(call);
             }
 
             @Override
             public @Nullable Void visit(SqlIdentifier name) {
-                if (Dialect.readsClock(name)) {
-                    throw Syntax.unsupported(name, "reading the clock in a window's predicate");
-                } else if (name.names.size() == 2 && name.names.get(0).equalsIgnoreCase(stream)) {
+                if (name.names.size() == 2 && name.names.get(0).equalsIgnoreCase(stream)) {
                     name.setNames(List.of(alias, name.names.get(1)), null);
                 }
                 return null;
@@ -56,25 +51,43 @@ final class PredicateWindows {
         });
     }
 
-    /** The query whose WHERE is a prepared predicate. */
-    static SqlSelect query(Sources.Pending window, SqlNode predicate) {
-        SqlNode star = SqlIdentifier.star(predicate.getParserPosition());
-        return Syntax.select(List.of(star), Syntax.as(window.name(), window.alias()), predicate);
-    }
-
-    /** The window, given that query's relational tree. */
-    static WindowSpec spec(Sources.Pending window, RelNode query) {
-        RelNode rel = query;
-        while (!(rel instanceof Filter) && !rel.getInputs().isEmpty()) {
-            rel = rel.getInput(0);
+    /**
+     * Puts the window above a source's rows.
+     *
+     * @param name by which the validator knows the source
+     * @param queries prepares, validates and converts a query
+     */
+    static void attach(
+            WindowClause.Predicate clause,
+            Source source,
+            SqlIdentifier name,
+            String alias,
+            Function<SqlNode, RelNode> queries) {
+        SqlNode star = SqlIdentifier.star(clause.predicate().getParserPosition());
+        RelNode query;
+        try {
+            query = queries.apply(Syntax.select(List.of(star), Syntax.as(name, alias), clause.predicate()));
+        } catch (CalciteContextException e) {
+            if (String.valueOf(e.getMessage()).contains("WHERE clause")) {
+                throw Syntax.invalid(
+                        clause.predicate(),
+                        "a window's predicate must be a condition on one row, with no aggregate or OVER");
+            }
+            throw e;
         }
-        RexNode predicate = rel instanceof Filter filter
-                ? filter.getCondition()
-                : rel.getCluster().getRexBuilder().makeLiteral(true);
-        Relation stream = window.source().relation();
-        Relation withRowtime = new Relation(
-                stream.schema(), stream.name(), stream.kind(), window.source().fields(), List.of(), List.of());
-        return new WindowSpec.Predicate(
-                predicate, Analyzer.columns(withRowtime, window.clause().keys()));
+        // Calcite leaves out a WHERE that is always true.
+        Filter where = query.getInput(0) instanceof Filter filter ? filter : null;
+        RexNode predicate = where == null ? query.getCluster().getRexBuilder().makeLiteral(true) : where.getCondition();
+        if (Analysis.readsStream(predicate)) {
+            throw Syntax.invalid(
+                    clause.predicate(),
+                    "a subquery in a window's predicate can read tables, and not a live stream. Move it to WHERE.");
+        }
+        PredicateWindowParts window = new PredicateWindowParts(
+                predicate,
+                where == null ? Set.of() : where.getVariablesSet(),
+                source.columns(clause.keys()),
+                clause.hold());
+        source.setWindow(rows -> window.over(rows, Expressions::isDeterministic));
     }
 }

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
@@ -345,7 +346,7 @@ final class Preparation {
                     ? subquery(view.query(), view.columns(), windowed, alias)
                     : node(view.labelled());
         }
-        return partitioned(sources.add(name, windowed, alias, windowed == null && item != name), windowed, alias);
+        return partitioned(sources.add(name, windowed, windowed == null && item != name), windowed, alias);
     }
 
     /** Whether this is a query with ISTREAM, DSTREAM or RSTREAM inside the one that is being prepared. */
@@ -375,23 +376,27 @@ final class Preparation {
         form = outerForm;
         streamInside = outerStream;
         WindowClause clause = windowed == null ? null : windowed.clause();
-        if (clause instanceof WindowClause.Predicate window) {
-            PredicateWindows.check(window, alias, alias);
-        }
-        return partitioned(sources.add(source, query, clause, alias), windowed, alias);
+
+        return partitioned(sources.add(source, query, clause), windowed, alias);
     }
 
-    /** Gives a source its window, if that is one that can have partitions, and returns its name. */
+    /** Gives a source its window, if that is one that names columns, and returns its name. */
     private SqlIdentifier partitioned(SqlIdentifier name, @Nullable Windowed windowed, String alias) {
-        if (windowed != null) {
+        if (windowed != null && windowed.clause() instanceof WindowClause.Predicate window) {
+            PredicateWindows.attach(window, sources.named(name), name, alias, this::convertedQuery);
+        } else if (windowed != null) {
             new PartitionedWindows(sources.named(name), name, alias)
                     .attach(
                             windowed.clause(),
-                            query -> converter.apply(WindowedSubqueries.within(scope, node(query))).rel,
+                            this::convertedQuery,
                             (query, label) ->
                                     sources.named(subquery(query, null, label)).subqueryRows());
         }
         return name;
+    }
+
+    private RelNode convertedQuery(SqlNode query) {
+        return converter.apply(WindowedSubqueries.within(scope, node(query))).rel;
     }
 
     private SqlNode derived(SqlNode item) {

@@ -111,6 +111,11 @@ final class Source extends AbstractTable implements TranslatableTable {
         return window.apply(scan);
     }
 
+    /** A table that is read with no mention in a FROM. */
+    static RelOptTable table(Relation relation) {
+        return new Scanned(null, relation, Types.toCalcite(relation.fields()));
+    }
+
     /** The table of a scan in a relational tree: it has its real name, and unwraps to its relation. */
     private static final class Scanned extends RelOptAbstractTable {
         private final Relation relation;

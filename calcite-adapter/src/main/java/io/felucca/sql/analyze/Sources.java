@@ -19,22 +19,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The streams and tables that one query mentions. Each mention gets a name of its own in a schema of their own. */
 final class Sources {
-    /** A predicate window, whose predicate is yet to be validated. */
-    record Pending(Source source, SqlIdentifier name, String alias, WindowClause.Predicate clause) {}
-
     private final Analyzer analyzer;
     private final CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
     private final List<Source> sources = new ArrayList<>();
     private final IdentityHashMap<SqlIdentifier, Source> names = new IdentityHashMap<>();
     private final ViewExpansions views = new ViewExpansions();
-    private final List<Pending> pending = new ArrayList<>();
 
     Sources(Analyzer analyzer) {
         this.analyzer = analyzer;
     }
 
     /** Resolves a name, and returns the one by which the validator is to know this mention of it. */
-    SqlIdentifier add(SqlIdentifier written, @Nullable Windowed windowed, String alias, boolean rowId) {
+    SqlIdentifier add(SqlIdentifier written, @Nullable Windowed windowed, boolean rowId) {
         if (names.containsKey(written)) {
             return written;
         }
@@ -55,19 +51,17 @@ final class Sources {
                                             : "table")
                                     + ", and only a stream has " + what);
         }
-        return add(new Source(relation, clause instanceof WindowClause.History, rowId), written, clause, alias);
+        return add(new Source(relation, clause instanceof WindowClause.History, rowId), written, clause);
     }
 
     /** Returns the name by which the validator is to know a source, which stands where {@code written} does. */
-    SqlIdentifier add(Source source, SqlNode written, @Nullable WindowClause clause, String alias) {
+    SqlIdentifier add(Source source, SqlNode written, @Nullable WindowClause clause) {
         SqlIdentifier name = new SqlIdentifier("$source" + sources.size(), written.getParserPosition());
         schema.add(name.getSimple(), source);
         sources.add(source);
         names.put(name, source);
         if (clause instanceof WindowClause.Sized sized) {
             source.setWindow(sized.spec());
-        } else if (clause instanceof WindowClause.Predicate predicate) {
-            pending.add(new Pending(source, SqlIdentifier.clone(name), alias, predicate));
         }
         return name;
     }
@@ -115,12 +109,5 @@ final class Sources {
 
     List<Source> all() {
         return sources;
-    }
-
-    /** The windows that have been added since the last call. */
-    List<Pending> takePending() {
-        List<Pending> taken = List.copyOf(pending);
-        pending.clear();
-        return taken;
     }
 }

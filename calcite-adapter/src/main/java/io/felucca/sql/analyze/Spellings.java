@@ -1,6 +1,7 @@
 package io.felucca.sql.analyze;
 
 import io.felucca.api.Type;
+import io.felucca.planner.function.ContextFunction;
 import io.felucca.sql.parse.Dialect;
 import java.math.BigDecimal;
 import java.util.HashSet;
@@ -51,10 +52,12 @@ final class Spellings {
             List.of("STRING_AGG", "LISTAGG", "GROUP_CONCAT", "REPLACE", "REPEAT", "LPAD", "RPAD", "REGEXP_REPLACE");
 
     private final Functions functions;
+    private final ContextCalls contexts;
     private final ParameterTypes parameters;
     private final Set<String> quotedNames = new HashSet<>();
 
-    Spellings(Functions functions, ParameterTypes parameters) {
+    Spellings(Functions functions, ContextCalls contexts, ParameterTypes parameters) {
+        this.contexts = contexts;
         this.functions = functions;
         this.parameters = parameters;
     }
@@ -140,6 +143,9 @@ final class Spellings {
         SqlNode time = TimeSpellings.call(name, call);
         if (time != null) {
             return time;
+        }
+        if (name.equals(ContextFunction.NAME)) {
+            return contexts.bind(call);
         }
         if (name.equals("LOG") && call.operandCount() == 1) {
             throw Syntax.invalid(

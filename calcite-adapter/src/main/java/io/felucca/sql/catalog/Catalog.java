@@ -22,6 +22,11 @@ public interface Catalog {
     /** Throws if a relation comes from a query that has failed. It may then not even have columns. */
     default void requireSound(Relation relation) {}
 
+    /** Each context, as a table of one row and one column. */
+    default List<Relation> contexts() {
+        return List.of();
+    }
+
     List<AbstractType> types();
 
     /** Every overload of every function that is not built in. Of two kinds with one name, the first hides the other. */

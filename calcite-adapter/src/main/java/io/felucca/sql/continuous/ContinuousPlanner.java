@@ -108,8 +108,9 @@ public final class ContinuousPlanner {
         RelNode answer = order.answer(rows, reports);
 
         Optional<List<Integer>> keys = StreamProperties.keys(order.answer(written, reports));
-        RelNode changes =
-                Rewrites.ofAnswer(reports ? Rewrites.ofPeriodicAnswer(answer) : answer, Expressions::isDeterministic);
+        RelNode timed =
+                new ClockPlanning(query.landmarks()).rewrite(reports ? Rewrites.ofPeriodicAnswer(answer) : answer);
+        RelNode changes = Rewrites.ofAnswer(timed, Expressions::isDeterministic);
         refusals.checkJoins(changes);
         RelNode result = Rewrites.ofResult(
                 reports ? new Report(changes, Report.Kind.AT_BOUNDARIES) : report(changes, keys, retract));
@@ -130,14 +131,18 @@ public final class ContinuousPlanner {
                 && project.getProjects().stream().anyMatch(ClockFunctions::isBound);
     }
 
+    /** The changes that ISTREAM and DSTREAM pick from. */
+    private static RelNode counted(RelNode changes, Optional<List<Integer>> keys) {
+        return keys.isEmpty() ? ClockPlanning.withoutEchoes(ArrivingRows.of(changes)) : new Net(changes, null);
+    }
+
     private RelNode report(RelNode changes, Optional<List<Integer>> keys, boolean retract) {
         boolean insertOnly = StreamProperties.isInsertOnly(changes);
+
         return switch (query.form()) {
             case PLAIN, STREAM -> insertOnly ? changes : new Net(changes, retract ? null : keys.orElse(null));
-            case ISTREAM ->
-                new Report(keys.isEmpty() ? ArrivingRows.of(changes) : new Net(changes, null), Report.Kind.ENTERING);
-            case DSTREAM ->
-                new Report(keys.isEmpty() ? ArrivingRows.of(changes) : new Net(changes, null), Report.Kind.LEAVING);
+            case ISTREAM -> new Report(counted(changes, keys), Report.Kind.ENTERING);
+            case DSTREAM -> new Report(counted(changes, keys), Report.Kind.LEAVING);
             case RSTREAM ->
                 JoinProperties.endsInLookup(changes) ? changes : new Report(changes, Report.Kind.AT_ROW_TIMES);
         };

@@ -12,6 +12,8 @@ final class Lowerings {
             new CalcLowering.OfProject(),
             new CalcLowering.OfFilter(),
             new WindowLowering(),
+            new ClockLowering(),
+            new HoldLowering(),
             new AsOfBoundaryLowering(),
             new BoundsLowering(),
             new WindowTableLowering(),

@@ -16,7 +16,6 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.type.SqlTypeName;
 
 /** What a continuous query may not do, and what to tell its author. */
 final class Refusals {
@@ -50,7 +49,7 @@ final class Refusals {
     /** Checks that every operator and expression can run continuously. */
     void checkAsWritten(RelNode answer) {
         for (RelNode rel : StreamProperties.find(answer, RelNode.class)) {
-            StreamProperties.expressions(rel).forEach(expression -> check(expression, false));
+            StreamProperties.expressions(rel).forEach(expression -> check(expression));
             Lowering<RelNode> lowering = Lowerings.of(rel);
             if (lowering == null) {
                 throw unsupported(landmarks.join(), nameOf(rel));
@@ -63,16 +62,12 @@ final class Refusals {
         return rel instanceof RepeatUnion ? "WITH RECURSIVE" : "this kind of FROM item";
     }
 
-    private void check(RexNode expression, boolean inPredicate) {
+    private void check(RexNode expression) {
         if (expression instanceof RexOver over) {
             OverLowering.check(over, this);
-            over.getOperands().forEach(operand -> check(operand, inPredicate));
+            over.getOperands().forEach(this::check);
         } else if (expression instanceof RexCall call) {
-            if (inPredicate && call.getOperator().equals(ClockFunctions.NOW)) {
-                throw unsupported(landmarks.call("NOW"), "comparing with NOW()");
-            }
-            boolean predicate = inPredicate || call.getType().getSqlTypeName() == SqlTypeName.BOOLEAN;
-            call.getOperands().forEach(operand -> check(operand, predicate));
+            call.getOperands().forEach(this::check);
         }
     }
 

@@ -72,7 +72,9 @@ abstract class ScanLowering<R extends RelNode> implements Lowering<R> {
         @Override
         public Line explain(TableScan scan, List<String> in) {
             return new Line(
-                    "Table " + relation(scan).displayName(), scan.getRowType().getFieldNames());
+                    (relation(scan).kind() == Relation.Kind.CONTEXT ? "Context " : "Table ")
+                            + relation(scan).displayName(),
+                    scan.getRowType().getFieldNames());
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.felucca.sql.continuous;
 
 import io.felucca.api.Type;
+import io.felucca.planner.clock.ClockComparison;
 import io.felucca.planner.rel.StreamScan;
 import io.felucca.planner.rel.StreamWindow;
 import io.felucca.planner.rel.WindowSpec;
@@ -64,6 +65,9 @@ final class WindowLowering implements Lowering<StreamWindow> {
             return compileLandmark(window, landmark, input, compilation);
         } else if (spec instanceof WindowSpec.Periodic periodic) {
             return compilation.add(new PeriodicWindow.Spec(types, period(periodic), stream), input);
+        } else if (spec instanceof WindowSpec.Predicate predicate
+                && ClockComparison.readsClock(predicate.predicate())) {
+            return compilation.add(ClockLowering.window(window.getInput(), predicate, compilation), input);
         } else if (spec instanceof WindowSpec.Predicate predicate) {
             Calc.Spec test = Calculations.appending(window.getInput(), predicate.predicate())
                     .spec(compilation);

@@ -2,6 +2,7 @@ package io.felucca.sql.finite;
 
 import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
+import io.felucca.planner.clock.ContextSubqueries;
 import io.felucca.planner.rel.OuterRow;
 import io.felucca.sql.types.Types;
 import java.util.ArrayList;
@@ -22,7 +23,7 @@ public final class FinitePlanner {
      */
     public static FiniteQuery plan(RelNode rel) {
         Level level = new Level(rel.getCluster().getRexBuilder());
-        Operator root = new RelPlanner(level, rel).plan();
+        Operator root = new RelPlanner(level, ContextSubqueries.apply(rel)).plan();
         List<Integer> parameters = new ArrayList<>();
         for (RexNode argument : level.arguments()) {
             if (argument instanceof RexFieldAccess access) {

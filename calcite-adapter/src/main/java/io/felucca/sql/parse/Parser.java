@@ -214,10 +214,22 @@ public final class Parser {
     }
 
     private Statement set() {
-        for (String word : List.of("CONTEXT", "SCHEMA", "TRANSACTION")) {
+        if (tokens.accept("CONTEXT")) {
+            return setContext();
+        }
+        for (String word : List.of("SCHEMA", "TRANSACTION")) {
             tokens.refuse("SET " + word, word);
         }
         return new Statement.SetSetting(Options.read(tokens));
+    }
+
+    private Statement setContext() {
+        Name name = tokens.simpleName("a context's name");
+        tokens.expect("=");
+        if (tokens.sees("DEFAULT") || tokens.atEnd()) {
+            throw tokens.expected("a value");
+        }
+        return new Statement.SetContext(name, Cells.read(tokens));
     }
 
     private Statement advance() {

@@ -184,6 +184,9 @@ public sealed interface Statement {
     /** {@code SET key = value}. */
     record SetSetting(Option setting) implements Statement {}
 
+    /** {@code SET CONTEXT name = value}. The value is never {@code DEFAULT}. */
+    record SetContext(Name name, Cell value) implements Statement {}
+
     /** {@code RESET key}, with the key in lower case, or {@code RESET ALL} if it is null. */
     record Reset(@Nullable String key, Position position) implements Statement {}
 

@@ -9,8 +9,8 @@ public sealed interface WindowClause {
     /** A window that names no column. */
     record Sized(WindowSpec spec) implements WindowClause {}
 
-    /** {@code WINDOW (predicate) KEY (keys)}. */
-    record Predicate(SqlNode predicate, List<Name> keys) implements WindowClause {}
+    /** {@code WINDOW (predicate) KEY (keys) FOR t}. The hold is 0 if there is no FOR. */
+    record Predicate(SqlNode predicate, List<Name> keys, long hold) implements WindowClause {}
 
     /** A window that needs only its partition columns looked up. The spec has none yet. */
     record Partitioned(List<Name> keys, WindowSpec.Partitioned spec) implements WindowClause {}

@@ -164,8 +164,7 @@ final class Windows {
         SqlNode predicate = QueryGrammar.read(tokens, QueryGrammar.Rule.EXPRESSION);
         tokens.expect(")");
         List<Name> keys = tokens.accept("KEY") ? tokens.list(() -> tokens.name("a column's name")) : List.of();
-        tokens.refuse("a predicate window with FOR", "FOR");
-        return new WindowClause.Predicate(predicate, keys);
+        return new WindowClause.Predicate(predicate, keys, tokens.accept("FOR") ? duration() : 0);
     }
 
     private long count() {

@@ -55,9 +55,7 @@ class AnalyzerErrorsTest {
             SELECT RANK() OVER (ORDER BY photo) FROM wanted    | 42000 | 30 | IMAGE have no order
             SELECT photo < photo FROM wanted                   | 42000 | 8  | IMAGE < IMAGE
             SELECT CAST(photo AS TEXT) FROM wanted             | 42000 | 8  | cannot cast IMAGE to VARCHAR
-            SELECT * FROM trades WINDOW (ROWTIME > NOW())      | 0A000 | 40 | clock
-            SELECT * FROM trades WINDOW (EXISTS (SELECT 1))    | 0A000 | 37 | subquery
-            SELECT CONTEXT('a')                                | 0A000 | 8  | CONTEXT
+            SELECT CONTEXT('a')                                | 42704 | 16 | CONTEXT
             SELECT FFT(price) FROM trades                      | 0A000 | 8  | FFT
             SELECT * FROM TABLE(VIOLATIONS('d'))               | 0A000 | 21 | VIOLATIONS
             SELECT * FROM items FOR SYSTEM_TIME AS OF NOW()    | 0A000 | 15 | FOR SYSTEM_TIME

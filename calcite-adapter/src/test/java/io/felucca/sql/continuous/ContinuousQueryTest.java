@@ -121,7 +121,6 @@ class ContinuousQueryTest {
             SELECT * FROM items i LEFT JOIN trades t ON t.sym = i.sym             | 42000 | Give it a window
             SELECT sym FROM trades ORDER BY sym                                   | 42000 | never ends
             SELECT WINDOW_END() FROM trades [ROWS 1]                              | 42000 | column 8: WINDOW_END() gives a bound
-            SELECT sym FROM trades WHERE ROWTIME > NOW()                          | 0A000 | NOW()
             SELECT * FROM trades, sys.streams                                      | 0A000 | sys.streams
             """)
     void whatCannotRunIsRefused(String sql, String state, String message) {

@@ -78,13 +78,11 @@ class ParserErrorsTest {
                 "CREATE TABLE t (a INT CHECK (a > 0))",
                 "CREATE TABLE t (a INT, FOREIGN KEY (a) REFERENCES u (a))",
                 "ALTER STREAM s ADD COLUMN c INT",
-                "SET CONTEXT speed_limit = 80",
                 "EXPLAIN CAPACITY SELECT 1",
                 "COPY t FROM 'a.csv'",
                 "BACKUP TO 'folder'",
                 "GRANT READ TO ann",
                 "SELECT CAST(a AS VIDEO) FROM s",
-                "SELECT * FROM s WINDOW (a > 1) KEY (k) FOR 5 SECONDS",
             })
     void refusesWhatIsNotSupported(String sql) {
         FeluccaException failure = failure(sql);

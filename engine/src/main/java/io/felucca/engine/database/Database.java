@@ -47,6 +47,7 @@ public final class Database implements Surroundings {
     private final Registry registry;
     private final NamedObjects named;
     private final Extensions extensions;
+    private final Contexts contexts;
 
     /** Taken before the sequence, never inside it. */
     private final ReentrantLock definitions = new ReentrantLock();
@@ -66,8 +67,9 @@ public final class Database implements Surroundings {
         this.tables = Tables.open(folder, store, new Refreshes(sequence, queries));
         this.registry = new Registry(tables);
         this.extensions = new Extensions(plugins, registry);
+        this.contexts = new Contexts(registry, sequence, queries);
         this.named = new NamedObjects(this);
-        this.catalog = new DatabaseCatalog(extensions, tables, named);
+        this.catalog = new DatabaseCatalog(extensions, tables, named, contexts);
         named.registerWith(registry, new StreamKeeper());
         try {
             registry.restoreAll();
@@ -111,6 +113,10 @@ public final class Database implements Surroundings {
 
     public Extensions extensions() {
         return extensions;
+    }
+
+    public Contexts contexts() {
+        return contexts;
     }
 
     @Override
@@ -166,6 +172,9 @@ public final class Database implements Surroundings {
 
     /** False if the table or materialized view of a mirror that is in use has been dropped. */
     public boolean isKeptCurrent(Mirror mirror) {
+        if (mirror.relation().kind() == Relation.Kind.CONTEXT) {
+            return true;
+        }
         return mirror.relation().kind() == Relation.Kind.MATERIALIZED_VIEW
                 ? named.isKeptCurrent(mirror)
                 : tables.isKeptCurrent(mirror);

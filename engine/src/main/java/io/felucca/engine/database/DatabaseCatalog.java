@@ -22,11 +22,13 @@ public final class DatabaseCatalog implements Catalog {
     private final Extensions extensions;
     private final Tables tables;
     private final NamedObjects named;
+    private final Contexts contexts;
     private final ConcurrentNavigableMap<String, Stream> streams =
             new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
     private final AtomicLong version = new AtomicLong();
 
-    DatabaseCatalog(Extensions extensions, Tables tables, NamedObjects named) {
+    DatabaseCatalog(Extensions extensions, Tables tables, NamedObjects named, Contexts contexts) {
+        this.contexts = contexts;
         this.named = named;
         this.extensions = extensions;
         this.tables = tables;
@@ -83,6 +85,11 @@ public final class DatabaseCatalog implements Catalog {
             relations.add(table.relation());
         }
         return relations;
+    }
+
+    @Override
+    public List<Relation> contexts() {
+        return contexts.relations();
     }
 
     @Override

@@ -107,7 +107,9 @@ public final class QueryInputs {
 
     /** The table's mirror; or null if it is too large and can be probed instead. */
     private @Nullable Mirror mirror(Relation table, boolean probeable, Cancellation cancellation) {
-        if (table.kind() == Relation.Kind.MATERIALIZED_VIEW) {
+        if (table.kind() == Relation.Kind.CONTEXT) {
+            return database.contexts().rowsOf(table).retainMirror(maxState);
+        } else if (table.kind() == Relation.Kind.MATERIALIZED_VIEW) {
             return database.named().rowsOf(table).retainMirror(maxState);
         }
         try {

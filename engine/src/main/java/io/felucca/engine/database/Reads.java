@@ -62,6 +62,8 @@ public final class Reads implements RelationReader {
     private List<Batch> read(Relation relation, @Nullable Stream stream) {
         if (relation.kind() == Relation.Kind.SYSTEM_TABLE) {
             return List.of(SystemTable.named(relation.name()).orElseThrow().read(database, warnings));
+        } else if (relation.kind() == Relation.Kind.CONTEXT) {
+            return List.of(database.contexts().rowsOf(relation).rows());
         } else if (database.named().view(relation) != null) {
             return database.named().wholeOf(relation, settings, cancellation, warnings);
         }

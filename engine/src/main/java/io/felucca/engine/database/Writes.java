@@ -140,7 +140,7 @@ public final class Writes {
     }
 
     /** Which queries a commit to tables reaches is known only afterwards, so that is when its writer waits. */
-    private static void awaitReaders(List<Inbox> inboxes, Cancellation cancellation) {
+    public static void awaitReaders(List<Inbox> inboxes, Cancellation cancellation) {
         try {
             inboxes.stream().filter(Inbox::isFull).forEach(inbox -> inbox.awaitRoom(cancellation::check));
         } catch (FeluccaException ignored) {

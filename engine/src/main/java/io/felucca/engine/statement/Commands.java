@@ -25,6 +25,8 @@ final class Commands {
             return Listings.show(show, planning);
         } else if (statement instanceof Statement.Describe describe) {
             return Listings.describe(describe, planning);
+        } else if (statement instanceof Statement.SetContext set) {
+            return new SetContext(set, planning);
         } else if (statement instanceof Statement.Advance advance) {
             return StreamControl.advance(advance, planning);
         } else if (statement instanceof Statement.CloseStream close) {

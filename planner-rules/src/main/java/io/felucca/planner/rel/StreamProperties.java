@@ -147,7 +147,7 @@ public final class StreamProperties {
             return Optional.of(spec.keys()).filter(keys -> !keys.isEmpty());
         } else if (rel instanceof StreamWindow window && window.spec() instanceof WindowSpec.PartitionedRows spec) {
             return Optional.of(spec.keys()).filter(keys -> spec.count() == 1);
-        } else if (rel instanceof Filter || rel instanceof Sort || rel instanceof Sample) {
+        } else if (rel instanceof Filter || rel instanceof Hold || rel instanceof Sort || rel instanceof Sample) {
             return keys(rel.getInput(0));
         } else if (rel instanceof Project project) {
             List<Integer> sources = project.getProjects().stream()

@@ -1,6 +1,8 @@
 package io.felucca.planner.rule;
 
+import io.felucca.planner.rel.ClockTest;
 import io.felucca.planner.rel.FlatMap;
+import io.felucca.planner.rel.Hold;
 import io.felucca.planner.rel.Over;
 import io.felucca.planner.rel.Report;
 import io.felucca.planner.rel.Sample;
@@ -63,6 +65,12 @@ final class ColumnPruning {
             return new Report(narrow(report.getInput(), used), report.kind());
         } else if (rel instanceof Sample sample) {
             return sample.copy(sample.getTraitSet(), List.of(narrow(sample.getInput(), used)));
+        } else if (rel instanceof ClockTest test) {
+            return narrow(test, used);
+        } else if (rel instanceof Hold hold) {
+            ImmutableBitSet needed = used.union(ImmutableBitSet.of(hold.keys()));
+            List<Integer> keys = hold.keys().stream().map(needed::indexOf).toList();
+            return select(new Hold(narrow(hold.getInput(), needed), keys, hold.millis()), needed, used);
         } else if (rel instanceof Join join) {
             return narrow(join, used);
         } else if (rel instanceof SubqueryJoin join) {
@@ -104,6 +112,16 @@ final class ColumnPruning {
                 ? new WindowSpec.Until(keys, needed.indexOf(until.marker()))
                 : spec.withKeys(keys);
         return select(window.over(narrow(window.getInput(), needed), narrowed), needed, used);
+    }
+
+    private static RelNode narrow(ClockTest test, ImmutableBitSet used) {
+        int mark = Rexes.width(test.getInput());
+        ImmutableBitSet needed = used.clear(mark).union(Rexes.columnsOf(test.condition()));
+        RexNode condition = Rexes.renumber(test.condition(), needed::indexOf);
+        return select(
+                new ClockTest(narrow(test.getInput(), needed), condition, test.marks()),
+                needed.setIf(mark, test.marks()),
+                used);
     }
 
     private static RelNode narrow(Join join, ImmutableBitSet used) {

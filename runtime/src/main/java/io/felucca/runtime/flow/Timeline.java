@@ -31,6 +31,7 @@ final class Timeline implements Round {
     private long tiesBeforeRound;
     private int extraSteps;
     private long lag;
+    private boolean commit;
     private long[] rowTimes = new long[16];
     private long[] rowSteps = new long[16];
     private int rowCount;
@@ -56,6 +57,7 @@ final class Timeline implements Round {
         extraSteps = 0;
         tiesBeforeRound = ties;
         lag = 0;
+        commit = false;
         rowCount = 0;
         reports.clear();
         if (rowTimes.length < mostRows) {
@@ -86,8 +88,9 @@ final class Timeline implements Round {
         addRows(new long[] {clock}, 0, 1);
     }
 
-    /** A new step at the clock. */
+    /** Makes this round a commit, which is a new step at the clock. */
     long addStep() {
+        commit = true;
         return clock + ++ties;
     }
 
@@ -122,6 +125,11 @@ final class Timeline implements Round {
     @Override
     public long clock() {
         return clock;
+    }
+
+    @Override
+    public boolean isCommit() {
+        return commit;
     }
 
     @Override

@@ -26,6 +26,9 @@ public interface Round {
 
     Phase phase();
 
+    /** Whether this round is one commit to tables, or one change of context. */
+    boolean isCommit();
+
     /** The clock at the end of this round. */
     long clock();
 

@@ -38,6 +38,11 @@ final class Recorder implements Round {
     }
 
     @Override
+    public boolean isCommit() {
+        return round.isCommit();
+    }
+
+    @Override
     public long clock() {
         return round.clock();
     }

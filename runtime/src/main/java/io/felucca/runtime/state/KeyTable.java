@@ -53,6 +53,13 @@ public final class KeyTable {
         lookUp(rows, columns, 0, rows.size(), ids, false);
     }
 
+    /** The ids of those of some keys that are known. The batch has just the key's columns. */
+    public int[] idsOf(Batch wanted) {
+        int[] ids = new int[wanted.size()];
+        find(wanted, RowHash.allOf(wanted.width()), ids);
+        return Arrays.stream(ids).filter(id -> id != ABSENT).toArray();
+    }
+
     private void lookUp(Batch rows, int[] columns, int from, int to, int[] ids, boolean add) {
         if (columns.length == 0 && size == 1) {
             Arrays.fill(ids, from, to, 0);

@@ -52,6 +52,11 @@ public final class BoundaryGate implements Operator {
             return in;
         }
         out.clear();
+        // What the clock itself changes at a boundary belongs to that boundary, and a commit at that time comes after
+        // it.
+        if (!round.isCommit()) {
+            hold(in, round.clock() - 1);
+        }
         Round.Boundary report = spec.atReports() && !round.reports().isEmpty()
                 ? round.reports().iterator().next()
                 : null;
@@ -60,6 +65,13 @@ public final class BoundaryGate implements Operator {
         } else if (due <= round.clock()) {
             release(due, round.stepAt(due));
         }
+        if (round.isCommit()) {
+            hold(in, round.clock());
+        }
+        return out;
+    }
+
+    private void hold(Batch in, long since) {
         for (int row = 0; row < in.size(); row++) {
             boolean isInsert = in.ops()[row] == Op.INSERT;
             if ((isInsert ? deleted : inserted).remove(0, in, row) == RowBag.NONE) {
@@ -69,9 +81,8 @@ public final class BoundaryGate implements Operator {
         if (in.size() > 0) {
             deleted.reclaim();
             inserted.reclaim();
-            setDue(round.clock());
+            setDue(since);
         }
-        return out;
     }
 
     private void release(long time, long step) {
