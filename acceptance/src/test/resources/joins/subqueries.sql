@@ -65,6 +65,8 @@ SELECT a.v, r.w FROM {a} a LEFT JOIN {r} r ON EXISTS (SELECT 1 FROM t WHERE t.k 
 WITH big AS (SELECT k, w FROM {r} r WHERE w > 0) SELECT k FROM {a} a WHERE k IN (SELECT k FROM big) AND v NOT IN (SELECT w FROM big WHERE big.k = a.k)
 SELECT k, v FROM {a} a WHERE k IN (SELECT k FROM {r} r GROUP BY k HAVING COUNT(*) >= v)
 SELECT a.k, d.v, d.n FROM {a} a, LATERAL (SELECT a.v, COUNT(*) AS n FROM {r} r WHERE r.k = a.k HAVING SUM(w) > a.v) d
+SELECT a.k, d.* FROM {a} a LEFT JOIN LATERAL (SELECT w FROM {r} r WHERE r.k = a.k) d ON EXISTS (SELECT 1 FROM t WHERE t.k = a.v AND t.x = d.w)
+SELECT k FROM {a} a WHERE (k, v) = ANY (SELECT k, w FROM {r} r) OR (k, v) <> ALL (SELECT k, x FROM t)
 -- From here on, the outer rows need a window.
 SELECT a.v, r.w FROM {a} a FULL JOIN {r} r ON r.k IS NOT DISTINCT FROM a.k AND r.w >= a.v AND a.v > 0
 SELECT a.v, r.w FROM {a} a RIGHT JOIN {r} r ON r.w <> a.v AND (a.k = r.k OR a.k IS NULL)
@@ -77,3 +79,4 @@ SELECT k, (SELECT COUNT(*) FROM {a} a WHERE a.v > r.w) FROM {r} r
 SELECT k, v FROM {a} a WHERE v = (SELECT MAX(v) FROM {a} z WHERE z.k = a.k)
 SELECT k, v FROM {a} a ORDER BY (SELECT COUNT(*) FROM {r} r WHERE r.w = a.v), k, v LIMIT 2
 SELECT (SELECT COUNT(*) FROM {a} a), (SELECT MAX(w) FROM {r} r)
+SELECT v, k FROM {a} a GROUP BY v, k HAVING EXISTS (SELECT 1 FROM {r} r WHERE r.k = a.k) AND v IN (SELECT x FROM t WHERE t.k <> a.v)

@@ -3,6 +3,7 @@ package io.felucca.sql.analyze;
 import io.felucca.planner.rel.OutermostSort;
 import io.felucca.planner.rel.Sample;
 import io.felucca.sql.parse.Recognize;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.plan.RelOptCluster;
@@ -12,7 +13,9 @@ import org.apache.calcite.prepare.Prepare;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlCall;
@@ -21,9 +24,12 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSampleSpec;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.sql2rel.StandardConvertletTable;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Converts a valid query to a tree that says what was written: nothing is simplified, merged, pruned or expanded. */
@@ -59,6 +65,9 @@ final class Converter extends SqlToRelConverter {
             return plugin::convert;
         } else if (call.getOperator() instanceof OuterColumn) {
             return OuterColumn::convert;
+        } else if (call.getKind() == SqlKind.IS_NOT_DISTINCT_FROM) {
+            // Calcite would spell it out in tests for NULL, in which a join could not see a key.
+            return (context, same) -> StandardConvertletTable.INSTANCE.convertCall(context, same);
         } else if (call.getOperator() instanceof Coalesce) {
             return Coalesce::convert;
         } else if (call.getKind() == SqlKind.AVG) {
@@ -95,6 +104,31 @@ final class Converter extends SqlToRelConverter {
         } else {
             super.convertFrom(board, from, fieldNames);
         }
+    }
+
+    /**
+     * If HAVING refers to its group twice from subqueries, Calcite needs a projection above it, and would leave out one
+     * that changes nothing. So it is given one more column, which is then dropped.
+     */
+    @Override
+    protected void convertAgg(Blackboard board, SqlSelect select, List<SqlNode> extraKeys, List<SqlNode> more) {
+        SqlNode having = select.getHaving();
+        if (having == null || !more.isEmpty() || !SqlUtil.containsCall(having, call -> call.isA(SqlKind.QUERY))) {
+            super.convertAgg(board, select, extraKeys, more);
+            return;
+        }
+        List<SqlNode> padded = new ArrayList<>(extraKeys);
+        padded.add(SqlLiteral.createBoolean(true, SqlParserPos.ZERO));
+        super.convertAgg(board, select, padded, more);
+        Project project = (Project) board.root();
+        board.setRoot(
+                LogicalProject.create(
+                        project.getInput(),
+                        List.of(),
+                        Util.skipLast(project.getProjects()),
+                        Util.skipLast(project.getRowType().getFieldNames()),
+                        project.getVariablesSet()),
+                false);
     }
 
     @Override

@@ -20,11 +20,7 @@ final class JoinRefusals {
     private final BiRel join;
     private final Position position;
 
-    /** The first stream that the query reads. */
-    private final String outerStream;
-
-    private JoinRefusals(BiRel join, String outerStream, Landmarks landmarks) {
-        this.outerStream = outerStream;
+    private JoinRefusals(BiRel join, Landmarks landmarks) {
         this.join = join;
         boolean ofSubquery = join instanceof SubqueryJoin || Domain.isIn(join);
         position = ofSubquery ? landmarks.calls().getOrDefault(Landmarks.SUBQUERY, landmarks.join()) : landmarks.join();
@@ -33,7 +29,7 @@ final class JoinRefusals {
     static void check(RelNode answer, Landmarks landmarks) {
         for (BiRel join : StreamProperties.find(answer, BiRel.class)) {
             if (join instanceof Join || join instanceof SubqueryJoin) {
-                new JoinRefusals(join, streamOf(answer), landmarks).check();
+                new JoinRefusals(join, landmarks).check();
             }
         }
     }
@@ -54,21 +50,30 @@ final class JoinRefusals {
             } else if (StreamProperties.readsStream(other)) {
                 throw join instanceof SubqueryJoin ? subqueryWithoutWindow(input) : joinWithoutWindow(input, other);
             } else if (join instanceof Join && StreamProperties.hasNoWindow(input)) {
-                throw forEver("to tell which of a table's rows have no match, this join", input, "");
+                throw tableWithoutMatch(input);
             }
         }
     }
 
-    private FeluccaException forEver(String what, RelNode endless, String otherFix) {
+    private FeluccaException tableWithoutMatch(RelNode endless) {
         String stream = streamOf(endless);
         return position.error(
                 SqlState.BAD_SQL,
-                what + " would keep every row of " + stream + " forever. Give it a window, as in " + stream
-                        + " [RANGE 1 MINUTE]" + otherFix + ".");
+                "to tell which of a table's rows have no match, this join would keep every row of " + stream
+                        + " forever. Give it a window, as in " + stream + " [RANGE 1 MINUTE].");
     }
 
     private FeluccaException subqueryWithoutWindow(RelNode endless) {
-        return forEver("this subquery", endless, ", or bound the times in the subquery: " + timeBound());
+        String stream = streamOf(endless);
+        boolean outer = join instanceof SubqueryJoin && endless.equals(join.getLeft());
+        return position.error(
+                SqlState.BAD_SQL,
+                "this subquery would keep every row of " + stream + " forever, since " + stream + " has no window "
+                        + (outer ? "in the outer query" : "in it") + ". Give it a window, as in " + stream
+                        + " [RANGE 1 MINUTE]"
+                        + (outer ? " (or " + stream + " [NOW] with ISTREAM, to judge each row as it arrives)" : "")
+                        + ", or bound the times in the subquery: b.ROWTIME BETWEEN a.ROWTIME - INTERVAL '1' MINUTE AND"
+                        + " a.ROWTIME, where a is the outer stream and b the inner.");
     }
 
     private FeluccaException joinWithoutWindow(RelNode endless, RelNode other) {
@@ -81,16 +86,12 @@ final class JoinRefusals {
     }
 
     private String timeBound() {
-        boolean inSubquery = Domain.isIn(join) && !join.getInputs().stream().allMatch(StreamProperties::readsStream);
-        String left = inSubquery ? outerStream : streamOf(join.getLeft());
-        return streamOf(inSubquery ? join : join.getRight()) + ".ROWTIME BETWEEN " + left + ".ROWTIME AND " + left
+        String left = streamOf(join.getLeft());
+        return streamOf(join.getRight()) + ".ROWTIME BETWEEN " + left + ".ROWTIME AND " + left
                 + ".ROWTIME + INTERVAL '1' MINUTE";
     }
 
     private static String streamOf(RelNode rel) {
-        return StreamProperties.find(rel, StreamScan.class).stream()
-                .map(scan -> scan.stream().name())
-                .findFirst()
-                .orElse("");
+        return StreamProperties.find(rel, StreamScan.class).get(0).stream().name();
     }
 }

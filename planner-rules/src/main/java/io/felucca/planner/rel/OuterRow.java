@@ -22,7 +22,8 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
  * The input row of a node, as the subqueries in that node's expressions refer to it.
  *
  * <p>Above a GROUP BY, Calcite leaves some of those references numbered by the columns of FROM rather than by the keys,
- * and in HAVING it lists only one of the variables that stand for the row. Both are put right here.
+ * and in HAVING it lists only one of the variables that stand for the row. In the ON of a
+ * lateral join it lists none. All these are put right here.
  *
  * @param around the rows of the nodes whose subqueries this node is in
  */
@@ -45,6 +46,10 @@ public record OuterRow(RelNode owner, List<OuterRow> around) {
         if (around.stream().anyMatch(outer -> outer.owner.getVariablesSet().contains(variable.id))) {
             return Optional.empty();
         }
+        Optional<Integer> ofLateral = inLateralCondition(access, variable);
+        if (ofLateral.isPresent()) {
+            return ofLateral;
+        }
         Optional<Integer> key = unlisted(access, variable);
         if (key.isPresent()
                 && around.stream()
@@ -59,6 +64,21 @@ public record OuterRow(RelNode owner, List<OuterRow> around) {
                 SqlState.UNSUPPORTED,
                 "a subquery in this place cannot refer to the outer column "
                         + access.getField().getName());
+    }
+
+    /** The ON of a lateral join becomes a filter on its right side, where an unlisted variable is the joined row. */
+    private Optional<Integer> inLateralCondition(RexFieldAccess access, RexCorrelVariable variable) {
+        RelNode join = owner instanceof Filter && !around.isEmpty() ? around.get(around.size() - 1).owner : owner;
+        if (!(join instanceof Correlate lateral)
+                || !(owner instanceof Correlate || lateral.getRight().equals(owner))
+                || !isFrom(lateral, access, variable)) {
+            return Optional.empty();
+        }
+        int column = access.getField().getIndex();
+        int leftWidth = lateral.getLeft().getRowType().getFieldCount();
+        return owner instanceof Correlate
+                ? Optional.of(column).filter(left -> left < leftWidth)
+                : Optional.of(column - leftWidth).filter(right -> right >= 0);
     }
 
     private Optional<Integer> unlisted(RexFieldAccess access, RexCorrelVariable variable) {

@@ -2,10 +2,12 @@ package io.felucca.planner.rule;
 
 import io.felucca.planner.rel.Domain;
 import io.felucca.planner.rel.FlatMap;
-import io.felucca.planner.rel.IntervalJoin;
 import io.felucca.planner.rel.JoinProperties;
 import io.felucca.planner.rel.Over;
+import io.felucca.planner.rel.StreamProperties;
+import io.felucca.planner.rel.StreamWindow;
 import io.felucca.planner.rel.TopK;
+import io.felucca.planner.rel.WindowSpec;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -22,13 +24,13 @@ record SubqueryReach(int column) {
         RelNode rel = tree.stripped();
         if (rel instanceof Domain domain) {
             return Optional.ofNullable(domain.delays().get(column));
-        } else if (rel instanceof IntervalJoin join && Domain.isIn(join.getLeft()) != Domain.isIn(join.getRight())) {
+        } else if (rel instanceof Join join && Domain.isIn(join.getLeft()) != Domain.isIn(join.getRight())) {
             int side = Domain.isIn(join.getLeft()) ? 0 : 1;
             RelNode values = join.getInput(side);
-            return JoinProperties.isEndless(join.getInput(1 - side))
-                    ? TimeBounds.later(
-                            lastChange(values), new TimeBounds(join).lastPartner(side, each -> isValue(values, each)))
-                    : Optional.empty();
+            Optional<Long> lastPartner = new TimeBounds(join).lastPartner(side, each -> isValue(values, each));
+            return TimeBounds.later(
+                    lastChange(values),
+                    stay(join.getInput(1 - side)).flatMap(stay -> lastPartner.map(last -> last + stay)));
         }
         boolean followsInputs = rel instanceof Project
                 || rel instanceof Filter
@@ -44,6 +46,15 @@ record SubqueryReach(int column) {
                         .reduce(TimeBounds::later)
                         .orElseThrow()
                 : Optional.empty();
+    }
+
+    /** How long after a partner has come it may yet leave. */
+    private static Optional<Long> stay(RelNode partners) {
+        if (StreamProperties.belowCalculations(partners) instanceof StreamWindow window
+                && window.spec() instanceof WindowSpec.Range range) {
+            return Optional.of(range.millis()).filter(millis -> millis < TimeBounds.LONGEST);
+        }
+        return Optional.of(0L).filter(none -> JoinProperties.isEndless(partners));
     }
 
     /** Whether a column of a tree is the outer value as it is. */

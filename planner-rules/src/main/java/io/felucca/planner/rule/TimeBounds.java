@@ -32,6 +32,9 @@ public final class TimeBounds {
     /** The condition holds only if {@code later <= earlier + most}. The columns are numbered within their sides. */
     private record Gap(int earlierSide, int earlier, int later, long most) {}
 
+    /** Longer times are not taken as bounds, so that sums of them cannot overflow. */
+    static final long LONGEST = 1L << 50;
+
     private final RelNode join;
     private final List<Gap> gaps = new ArrayList<>();
 
@@ -151,7 +154,7 @@ public final class TimeBounds {
     /** How long a window can keep a row waiting before it lets it in. */
     private static Optional<Long> delay(WindowSpec window) {
         if (window instanceof WindowSpec.Periodic periodic) {
-            return Optional.of(periodic.range()).filter(range -> periodic.zone() == null && range < 1L << 50);
+            return Optional.of(periodic.range()).filter(range -> periodic.zone() == null && range < LONGEST);
         }
         boolean atOnce = window instanceof WindowSpec.Range
                 || window instanceof WindowSpec.Now

@@ -18,8 +18,7 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** A sum of milliseconds: a constant, and some columns, each so many times. */
 final class TimeSum {
-    /** Larger constants are not taken, so that sums of them cannot overflow. */
-    private static final BigDecimal LARGEST = BigDecimal.valueOf(1L << 50);
+    private static final BigDecimal LARGEST = BigDecimal.valueOf(TimeBounds.LONGEST);
 
     private final Map<Integer, Integer> factors = new HashMap<>();
     private long constant;
