@@ -47,7 +47,7 @@ final class Functions implements SqlOperatorTable {
 
     /** Functions of the language, or of standard SQL, that are not supported. */
     private static final Set<String> UNSUPPORTED = Set.of("""
-            TUMBLE HOP SESSION TUMBLE_START TUMBLE_END HOP_START HOP_END SESSION_START SESSION_END AUDIO_FILE
+            AUDIO_FILE
             VIDEO_FILE WIDTH HEIGHT DURATION LOUDNESS RESIZE CROP GRAY BLUR SPECTROGRAM EMBED FRAMES FACES PEOPLE OBJECTS
             DISTANCE FACE_SIMILARITY OBJECT_SCORE OVERLAY_IMAGE MIX MOSAIC CLIP MOTION VIOLATIONS NORMALIZE IMPLIED
             DISCOVER FFT EDV RMS DOMINANT_FREQUENCY BAND_POWER BANDPASS QRSD APPROX_COUNT_DISTINCT APPROX_PERCENTILE
@@ -94,6 +94,12 @@ final class Functions implements SqlOperatorTable {
             throw Syntax.invalid(call, name + " gives rows, so it stands in FROM, as in FROM TABLE(" + name + "(...))");
         } else if (MEDIA.contains(name)) {
             throw Syntax.position(call).error(SqlState.UNSUPPORTED, name + " needs felucca-media on the class path");
+        } else if (name.matches("(TUMBLE|HOP|SESSION)(_START|_END)?")) {
+            throw Syntax.position(call)
+                    .error(
+                            SqlState.UNSUPPORTED,
+                            name
+                                    + " is not supported in an expression. Select from TABLE(TUMBLE(TABLE s, DESCRIPTOR(ts), INTERVAL '1' MINUTE)), or from HOP or SESSION, and group by window_start and window_end.");
         } else if (UNSUPPORTED.contains(name)) {
             throw Syntax.unsupported(call, "the function " + name);
         } else if (named && find(name).isEmpty()) {

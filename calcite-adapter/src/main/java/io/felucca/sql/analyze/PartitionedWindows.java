@@ -2,10 +2,12 @@ package io.felucca.sql.analyze;
 
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
+import io.felucca.planner.function.ClockFunctions;
 import io.felucca.planner.rel.StreamWindow;
 import io.felucca.planner.rel.WindowSpec;
 import io.felucca.planner.rule.Rexes;
 import io.felucca.sql.parse.Name;
+import io.felucca.sql.parse.Position;
 import io.felucca.sql.parse.WindowClause;
 import io.felucca.sql.types.Types;
 import java.util.ArrayList;
@@ -16,7 +18,11 @@ import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -88,20 +94,47 @@ final class PartitionedWindows {
             }
         });
         SqlNode star = SqlIdentifier.star(predicate.getParserPosition());
-        RelNode rel = queries.apply(Syntax.select(List.of(star), Syntax.as(name, alias), predicate));
+        RelNode rel = validated(Syntax.select(List.of(star), Syntax.as(name, alias), predicate), queries);
         // Calcite leaves out a WHERE that is always true.
         Filter where = rel.getInput(0) instanceof Filter filter ? filter : null;
         RexNode marker = where == null ? rel.getCluster().getRexBuilder().makeLiteral(true) : where.getCondition();
+        if (Analysis.readsStream(marker)) {
+            throw Syntax.unsupported(predicate, "a subquery on a live stream in UNTIL");
+        }
         source.setWindow(rows -> {
             int width = Rexes.width(rows);
             List<RexNode> columns =
                     new ArrayList<>(rows.getCluster().getRexBuilder().identityProjects(rows.getRowType()));
-            columns.add(marker);
+            columns.add(atArrival(marker, RexInputRef.of(width - 1, rows.getRowType())));
             List<String> names = new ArrayList<>(rows.getRowType().getFieldNames());
             names.add("$until");
             RelNode marked = LogicalProject.create(
                     rows, List.of(), columns, names, where == null ? Set.of() : where.getVariablesSet());
             return Rexes.select(new StreamWindow(marked, new WindowSpec.Until(keys, width)), Rexes.range(0, width));
+        });
+    }
+
+    private static RelNode validated(SqlNode query, Function<SqlNode, RelNode> queries) {
+        try {
+            return queries.apply(query);
+        } catch (CalciteContextException e) {
+            String cause =
+                    String.valueOf(e.getCause() == null ? null : e.getCause().getMessage());
+            if (!cause.contains("WHERE clause")) {
+                throw e;
+            }
+            throw new Position(e.getPosLine(), e.getPosColumn())
+                    .error(SqlState.BAD_SQL, "UNTIL needs a condition on one row, with no aggregate or OVER");
+        }
+    }
+
+    /** A row is tested once, as it arrives, so the clock is its own time. */
+    private static RexNode atArrival(RexNode predicate, RexNode rowtime) {
+        return predicate.accept(new RexShuttle() {
+            @Override
+            public RexNode visitCall(RexCall call) {
+                return call.getOperator().equals(ClockFunctions.NOW) ? rowtime : super.visitCall(call);
+            }
         });
     }
 

@@ -87,10 +87,16 @@ final class WindowedSubqueries {
                             SqlState.BAD_SQL,
                             "a subquery or view keeps no history. Put [HISTORY] after the stream inside it.");
         } else if (!Analysis.readsStream(rel)) {
-            throw windowed == null
-                    ? position.error(SqlState.BAD_SQL, form + " reports on a live stream, and this subquery reads none")
-                    : windowed.clausePosition()
-                            .error(SqlState.BAD_SQL, name + " reads no live stream, and only a stream has a window");
+            throw windowed == null && form == Form.PLAIN
+                    ? position.error(
+                            SqlState.BAD_SQL, name + " is no live stream, and only a stream can trigger a window")
+                    : windowed == null
+                            ? position.error(
+                                    SqlState.BAD_SQL, form + " reports on a live stream, and this subquery reads none")
+                            : windowed.clausePosition()
+                                    .error(
+                                            SqlState.BAD_SQL,
+                                            name + " reads no live stream, and only a stream has a window");
         }
         // RSTREAM reports for each row that reaches its flow, and must not see those that the subquery drops.
         boolean inline = (form == Form.PLAIN || form == Form.STREAM) && outerForm != Form.RSTREAM && isStateless(rel);

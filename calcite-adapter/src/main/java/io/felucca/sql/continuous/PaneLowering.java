@@ -42,6 +42,7 @@ final class PaneLowering implements Lowering<PaneAggregate> {
     private static int compileGathered(PaneAggregate panes, WindowSpec.Partitioned window, Compilation compilation) {
         PaneAggregate.Work work = panes.work();
         RelNode input = panes.getInput();
+        WindowLowering.requireArrivals(input);
         List<RexNode> projects = new ArrayList<>(work.projects());
         List<Integer> keys = new ArrayList<>(work.keys().toList());
         List<Type> types = new ArrayList<>(Compilation.types(panes));

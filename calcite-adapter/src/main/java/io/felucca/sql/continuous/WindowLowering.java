@@ -1,7 +1,10 @@
 package io.felucca.sql.continuous;
 
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
 import io.felucca.api.Type;
 import io.felucca.planner.clock.ClockComparison;
+import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.StreamScan;
 import io.felucca.planner.rel.StreamWindow;
 import io.felucca.planner.rel.WindowSpec;
@@ -100,6 +103,7 @@ final class WindowLowering implements Lowering<StreamWindow> {
     }
 
     private static int compilePartitioned(StreamWindow window, Compilation compilation) {
+        requireArrivals(window.getInput());
         List<Type> types = Compilation.types(window);
         WindowSpec spec = window.spec();
         boolean apart =
@@ -116,6 +120,14 @@ final class WindowLowering implements Lowering<StreamWindow> {
         }
         return compilation.add(
                 operator, window.getInputs().stream().map(compilation::compile).toArray(Integer[]::new));
+    }
+
+    /** A subquery in UNTIL that follows the clock would take back rows that the window has already had. */
+    static void requireArrivals(RelNode input) {
+        if (!StreamProperties.isInsertOnly(input)) {
+            throw new FeluccaException(
+                    SqlState.UNSUPPORTED, "NOW() inside a subquery of UNTIL is not supported. Use the row's ROWTIME.");
+        }
     }
 
     /** A session or UNTIL window over an input with these columns. */

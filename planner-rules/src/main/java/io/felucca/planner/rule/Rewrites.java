@@ -37,6 +37,7 @@ public final class Rewrites {
                 new FilterBelowSubquery(deterministic),
                 new FilterIntoJoin(deterministic),
                 new ConditionIntoInputs(deterministic),
+                new KeyFilterBelowWindow(deterministic),
                 new CalculateBelowWindow());
         RelNode rel =
                 run(answer, List.of(new ExtractOver(), new SortToTopK(), new CastSetInputs(), new UnionToDistinct()));

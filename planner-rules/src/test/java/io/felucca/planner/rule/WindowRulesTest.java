@@ -41,6 +41,21 @@ class WindowRulesTest extends Plans {
     }
 
     @Test
+    void aConditionOnThePartitionGoesBelowARowWindow() {
+        stream("s", new WindowSpec.PartitionedRows(List.of(0), 3)).filter(above(0, 1), above(1, 2), above(0, 3));
+        assertRewrites(new KeyFilterBelowWindow(condition -> true), """
+                Filter([AND(>($0, 1), >($1, 2), >($0, 3))])
+                  Window([PartitionedRows[keys=[0], count=3]])
+                    s
+                """, """
+                Filter([AND(>($1, 2), >($0, 3))])
+                  Window([PartitionedRows[keys=[0], count=3]])
+                    Filter([>($0, 1)])
+                      s
+                """);
+    }
+
+    @Test
     void groupsOfOneWindowWaitForItToClose() {
         RelNode counts = windowTable(1, TUMBLING)
                 .aggregate(builder.groupKey(3), builder.countStar("n"))
