@@ -3,8 +3,9 @@ package io.felucca.runtime.aggregate;
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.Op;
+import io.felucca.api.Type;
 import io.felucca.runtime.code.Bindings;
-import io.felucca.runtime.operator.Operator;
+import io.felucca.runtime.operator.KeyedOperator;
 import io.felucca.runtime.operator.Round;
 import io.felucca.runtime.operator.Shareable;
 import io.felucca.runtime.state.Ints;
@@ -20,11 +21,26 @@ import java.util.List;
  *                updates  +(a, 1)   u(a, 3)                             -(a, 3)
  * </pre>
  */
-public final class GroupAggregate implements Operator {
+public final class GroupAggregate implements KeyedOperator {
     /** With {@code updates}, a changed group is one {@code u}; only a query's result can take those. */
-    public record Spec(Grouping grouping, boolean updates) implements Shareable {
+    public record Spec(Grouping grouping, boolean updates) implements Shareable, KeyedOperator.Spec {
         @Override
-        public Operator create(Bindings bindings) {
+        public List<Type> types() {
+            return grouping.types();
+        }
+
+        @Override
+        public List<Integer> keys() {
+            return grouping.keys();
+        }
+
+        @Override
+        public List<Type> keyTypes() {
+            return grouping.keyTypes();
+        }
+
+        @Override
+        public KeyedOperator create(Bindings bindings) {
             return new GroupAggregate(this, bindings);
         }
     }
@@ -158,6 +174,20 @@ public final class GroupAggregate implements Operator {
         outSteps[row] = step;
         outGroups[row] = group;
         accumulators.write(group, row);
+    }
+
+    @Override
+    public Batch forget(Batch idle) {
+        prepareOutput(idle.size());
+        for (int group : groups.keys.idsOf(idle)) {
+            if ((accumulators.flags(group) & REPORTED) != 0) {
+                emit(Op.DELETE, group, Batch.NO_TIME, 0);
+            }
+            accumulators.reset(group, group + 1);
+        }
+        groups.writeKeys(out, 0, outGroups, outSize);
+        out.setSize(outSize);
+        return out;
     }
 
     @Override

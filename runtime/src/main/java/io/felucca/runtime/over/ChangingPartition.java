@@ -146,7 +146,7 @@ final class ChangingPartition extends Partition {
         forgetBefore(needed, listener);
     }
 
-    private void forgetBefore(long position, Listener listener) {
+    void forgetBefore(long position, Listener listener) {
         for (; forgotten < position; forgotten++) {
             HeldRow row = rows.get(0);
             rows.remove(row);

@@ -6,7 +6,7 @@ import io.felucca.api.Op;
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
 import io.felucca.runtime.code.Bindings;
-import io.felucca.runtime.operator.Operator;
+import io.felucca.runtime.operator.KeyedOperator;
 import io.felucca.runtime.operator.Round;
 import io.felucca.runtime.operator.Shareable;
 import io.felucca.runtime.state.RankedSet;
@@ -35,15 +35,39 @@ import org.jspecify.annotations.Nullable;
  * v, LEAD(v):   out +(1, NULL)   -(1, NULL) +(1, 2) +(2, NULL)    -(1, 2)
  * </pre>
  */
-public final class OverRows implements Operator {
+public final class OverRows implements KeyedOperator {
     /**
      * The output has the first {@code width} of the input's columns, and then each window's functions.
      *
-     * @param types the input's, whose other columns are what the windows read
+     * @param inputTypes the input's, whose other columns are what the windows read
      */
-    public record Spec(List<Type> types, int width, List<OverWindow> windows, Removal removal) implements Shareable {
+    public record Spec(List<Type> inputTypes, int width, List<OverWindow> windows, Removal removal)
+            implements Shareable, KeyedOperator.Spec {
         @Override
-        public Operator create(Bindings bindings) {
+        public List<Type> types() {
+            return Stream.concat(
+                            inputTypes.stream().limit(width),
+                            windows.stream()
+                                    .flatMap(window -> window.functions().stream())
+                                    .map(OverFunction::result))
+                    .toList();
+        }
+
+        /** The PARTITION BY, if every window has the same. */
+        @Override
+        public List<Integer> keys() {
+            return windows.stream().map(OverWindow::partition).distinct().count() == 1
+                    ? windows.get(0).partition()
+                    : List.of();
+        }
+
+        @Override
+        public List<Type> keyTypes() {
+            return keys().stream().map(inputTypes::get).toList();
+        }
+
+        @Override
+        public KeyedOperator create(Bindings bindings) {
             return new OverRows(this);
         }
     }
@@ -83,15 +107,12 @@ public final class OverRows implements Operator {
 
     private OverRows(Spec spec) {
         this.spec = spec;
-        rows = new RowBag(spec.types(), spec.removal() != Removal.ANY_ORDER);
+        rows = new RowBag(spec.inputTypes(), spec.removal() != Removal.ANY_ORDER);
         for (OverWindow window : spec.windows()) {
             windows.add(new Partitions(window, resultTypes.size(), rows.rows()));
             window.functions().forEach(function -> resultTypes.add(function.result()));
         }
-        out = new Batch(
-                Stream.concat(spec.types().stream().limit(spec.width()), resultTypes.stream())
-                        .toList(),
-                0);
+        out = new Batch(spec.types(), 0);
     }
 
     @Override
@@ -195,6 +216,18 @@ public final class OverRows implements Operator {
             bytes += resultTypes.get(i).isPrimitive() ? 0 : Footprint.of(row.results[i]);
         }
         return bytes;
+    }
+
+    /** Rows leave the output only if all of them were kept. Otherwise they stay, and the key starts afresh. */
+    @Override
+    public Batch forget(Batch idle) {
+        out.clear();
+        windows.forEach(window -> window.forget(idle, listener));
+        if (spec.windows().stream().anyMatch(OverWindow::keepsEveryRow)) {
+            forgotten.forEach(row -> withdraw(row, Batch.NO_TIME, 0));
+        }
+        dropForgotten();
+        return out;
     }
 
     @Override

@@ -24,6 +24,12 @@ public record OverWindow(List<Integer> partition, List<SortKey> order, Arrival a
         ANYWHERE
     }
 
+    /** Whether a row can always still be changed by one that comes later. */
+    boolean keepsEveryRow() {
+        return arrival == Arrival.ANYWHERE
+                || functions.stream().anyMatch(function -> function.frame().end() instanceof OverFrame.Unbounded);
+    }
+
     /**
      * Evaluates a whole partition of a finite query.
      *

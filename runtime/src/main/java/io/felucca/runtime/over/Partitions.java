@@ -84,14 +84,29 @@ final class Partitions {
         for (ChangingPartition partition : touched) {
             partition.refresh(listener);
             if (partition.end() == 0) {
-                partition.release();
-                partitions[partition.id] = null;
-                count--;
+                drop(partition);
             } else if (window.arrival() != OverWindow.Arrival.ANYWHERE) {
                 partition.trim(listener);
             }
         }
         touched.clear();
+    }
+
+    /** Drops the partitions with these keys. */
+    void forget(Batch idle, ChangingPartition.Listener listener) {
+        for (int id : keys.idsOf(idle)) {
+            ChangingPartition partition = partitions[id];
+            if (partition != null) {
+                partition.forgetBefore(partition.end(), listener);
+                drop(partition);
+            }
+        }
+    }
+
+    private void drop(ChangingPartition partition) {
+        partition.release();
+        partitions[partition.id] = null;
+        count--;
     }
 
     void finishRound() {

@@ -1,18 +1,18 @@
 package io.felucca.runtime.rank;
 
 import io.felucca.api.Batch;
-import io.felucca.api.Column;
 import io.felucca.api.Op;
 import io.felucca.api.Type;
 import io.felucca.runtime.code.Bindings;
-import io.felucca.runtime.operator.Operator;
-import io.felucca.runtime.operator.OperatorSpec;
+import io.felucca.runtime.operator.KeyedOperator;
 import io.felucca.runtime.operator.Round;
 import io.felucca.runtime.state.Ints;
 import io.felucca.runtime.state.KeyTable;
 import io.felucca.runtime.state.RowHash;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A top-k of rows that arrive in its order and never leave. It only counts them, and retracts nothing.
@@ -22,11 +22,21 @@ import java.util.List;
  *                          out +(a, 1)           +(b, 3)
  * </pre>
  */
-public final class FirstRows implements Operator {
+public final class FirstRows implements KeyedOperator {
     /** The selection, which is by {@link Rank#ROW_NUMBER}. */
-    public record Spec(Selection selection) implements OperatorSpec {
+    public record Spec(Selection selection) implements KeyedOperator.Spec {
         @Override
-        public Operator create(Bindings bindings) {
+        public List<Type> types() {
+            return selection.outputTypes();
+        }
+
+        @Override
+        public List<Integer> keys() {
+            return selection.partition();
+        }
+
+        @Override
+        public KeyedOperator create(Bindings bindings) {
             return new FirstRows(selection, bindings);
         }
     }
@@ -71,6 +81,17 @@ public final class FirstRows implements Operator {
         }
     }
 
+    /** The rows that were reported stay, and the key's next row is its first again. */
+    @Override
+    public Batch forget(Batch idle) {
+        for (int id : keys.idsOf(idle)) {
+            counts[id] = 0;
+        }
+        keys.sweep(id -> counts[id] == 0);
+        out.clear();
+        return out;
+    }
+
     @Override
     public long stateBytes() {
         return keys.bytes() + 8L * counts.length;
@@ -79,14 +100,20 @@ public final class FirstRows implements Operator {
     /** Each partition's key, and then its count. */
     @Override
     public List<Batch> save() {
-        int size = keys.keys().size();
-        Column[] columns = new Column[keyColumns.length + 1];
-        Arrays.setAll(
-                columns,
-                i -> i < keyColumns.length
-                        ? keys.keys().column(i).copyOf(size)
-                        : new Column(Type.BIGINT, Arrays.copyOf(counts, size)));
-        return List.of(new Batch(columns, size));
+        int[] used = IntStream.range(0, keys.keys().size())
+                .filter(id -> counts[id] > 0)
+                .toArray();
+        Batch saved = new Batch(
+                Stream.concat(selection.partitionTypes().stream(), Stream.of(Type.BIGINT))
+                        .toList(),
+                used.length);
+        for (int column = 0; column < keyColumns.length; column++) {
+            saved.column(column).gather(0, keys.keys().column(column), used, used.length);
+        }
+        for (int id : used) {
+            saved.column(keyColumns.length).setLong(saved.addRow(), counts[id]);
+        }
+        return List.of(saved);
     }
 
     @Override

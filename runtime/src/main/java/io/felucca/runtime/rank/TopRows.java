@@ -2,8 +2,9 @@ package io.felucca.runtime.rank;
 
 import io.felucca.api.Batch;
 import io.felucca.api.Op;
+import io.felucca.api.Type;
 import io.felucca.runtime.code.Bindings;
-import io.felucca.runtime.operator.Operator;
+import io.felucca.runtime.operator.KeyedOperator;
 import io.felucca.runtime.operator.Round;
 import io.felucca.runtime.operator.Shareable;
 import io.felucca.runtime.rank.Standings.Entry;
@@ -30,11 +31,21 @@ import org.jspecify.annotations.Nullable;
  *                 out +5  -5 +9      -9 +5  -5 +3
  * </pre>
  */
-public final class TopRows implements Operator {
+public final class TopRows implements KeyedOperator {
     /** What is selected, and how rows leave the input. */
-    public record Spec(Selection selection, Removal removal) implements Shareable {
+    public record Spec(Selection selection, Removal removal) implements Shareable, KeyedOperator.Spec {
         @Override
-        public Operator create(Bindings bindings) {
+        public List<Type> types() {
+            return selection.outputTypes();
+        }
+
+        @Override
+        public List<Integer> keys() {
+            return selection.partition();
+        }
+
+        @Override
+        public KeyedOperator create(Bindings bindings) {
             return new TopRows(this, bindings);
         }
     }
@@ -132,7 +143,9 @@ public final class TopRows implements Operator {
             partition = new Partition(ids[row], new Standings(selection.rank(), byKeys, byKeysAndArrival));
             partitions[partition.id] = partition;
             partitionCount++;
-        } else if (!retracts && isOutranked(partition, in, row)) {
+        }
+        boolean outranked = isOutranked(partition, in, row);
+        if (outranked && !retracts) {
             return;
         }
         Entry entry = new Entry(rows.add(partition.id, in, row), arrivals++);
@@ -141,8 +154,10 @@ public final class TopRows implements Operator {
         }
         entries[entry.slot] = entry;
         partition.standings.add(entry);
-        partition.added.add(entry);
-        touch(partition, entry);
+        if (!outranked) {
+            partition.added.add(entry);
+            touch(partition, entry);
+        }
     }
 
     /** Whether a new row comes after the last of a full answer, as most do. */
@@ -164,8 +179,10 @@ public final class TopRows implements Operator {
         Partition partition = Objects.requireNonNull(partitions[ids[row]]);
         Entry entry = Objects.requireNonNull(entries[rows.remove(partition.id, in, row)]);
         forget(partition, entry);
-        touch(partition, entry);
-        withdraw(entry);
+        if (partition.last == null || byKeysAndArrival.compare(entry, partition.last) <= 0) {
+            touch(partition, entry);
+            withdraw(entry);
+        }
     }
 
     private void forget(Partition partition, Entry entry) {
@@ -247,6 +264,26 @@ public final class TopRows implements Operator {
             selection.emit(out, Op.DELETE, time, step, rows.rows(), entry.slot, entry.shown);
             entry.shown = 0;
         }
+    }
+
+    @Override
+    public Batch forget(Batch idle) {
+        out.clear();
+        for (int id : keys.idsOf(idle)) {
+            Partition partition = partitions[id];
+            if (partition == null) {
+                continue;
+            }
+            withdraw(partition.standings, 0, partition.standings.size());
+            for (int slot = rows.first(id); slot != RowBag.NONE; slot = rows.first(id)) {
+                rows.removeAt(id, slot);
+                entries[slot] = null;
+            }
+            partitions[id] = null;
+            partitionCount--;
+        }
+        rows.reclaim();
+        return out;
     }
 
     @Override

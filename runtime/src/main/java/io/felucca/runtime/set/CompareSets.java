@@ -4,7 +4,7 @@ import io.felucca.api.Batch;
 import io.felucca.api.Op;
 import io.felucca.api.Type;
 import io.felucca.runtime.code.Bindings;
-import io.felucca.runtime.operator.Operator;
+import io.felucca.runtime.operator.KeyedOperator;
 import io.felucca.runtime.operator.Round;
 import io.felucca.runtime.operator.Shareable;
 import io.felucca.runtime.state.Ints;
@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * INTERSECT and EXCEPT. It counts each row in each input, and after each step reports how the number of its copies in
@@ -25,7 +26,7 @@ import java.util.List;
  *               out     +a  +a  -a  -a      +a
  * </pre>
  */
-public final class CompareSets implements Operator {
+public final class CompareSets implements KeyedOperator {
     /** The operation. EXCEPT takes all the other inputs from the first. */
     public enum Kind {
         INTERSECT,
@@ -33,9 +34,14 @@ public final class CompareSets implements Operator {
     }
 
     /** The columns of every input, how many inputs there are, and whether the operation has ALL. */
-    public record Spec(List<Type> types, int inputs, Kind kind, boolean all) implements Shareable {
+    public record Spec(List<Type> types, int inputs, Kind kind, boolean all) implements Shareable, KeyedOperator.Spec {
         @Override
-        public Operator create(Bindings bindings) {
+        public List<Integer> keys() {
+            return IntStream.range(0, types.size()).boxed().toList();
+        }
+
+        @Override
+        public KeyedOperator create(Bindings bindings) {
             return new CompareSets(this);
         }
     }
@@ -116,6 +122,19 @@ public final class CompareSets implements Operator {
 
     private boolean isUnused(int id) {
         return Arrays.stream(counts).allMatch(ofInput -> ofInput[id] == 0);
+    }
+
+    @Override
+    public Batch forget(Batch idle) {
+        out.clear();
+        for (int id : rows.idsOf(idle)) {
+            for (long[] ofInput : counts) {
+                ofInput[id] = 0;
+            }
+            touched.add(id);
+        }
+        report(Batch.NO_TIME, 0);
+        return out;
     }
 
     @Override
