@@ -7,6 +7,7 @@ import java.lang.management.MemoryType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Measures one side on one workload in this JVM, and fails if any run's results differ from the hand loop's.
@@ -17,6 +18,8 @@ import java.util.List;
 record Trial(Workload workload, Variant variant, Side side, int rows, int runs, double seconds) {
     /** As many as the window of {@link Workload#MEMORY} holds. */
     private static final int HELD_ROWS = 1_000_000;
+
+    private static final long NAP_MILLIS = 50;
 
     private record Run(long wallNanos, long cpuNanos, double startMillis) {}
 
@@ -56,8 +59,7 @@ record Trial(Workload workload, Variant variant, Side side, int rows, int runs, 
             contestant.start();
             double startMillis = (System.nanoTime() - opening) / 1e6 / workload.queries();
             if (workload.queries() > 1) {
-                // Likewise for what the queries are made of.
-                ManagementFactory.getMemoryMXBean().gc();
+                settle(system);
             }
             long cpu = system.getProcessCpuTime();
             long wall = System.nanoTime();
@@ -67,6 +69,17 @@ record Trial(Workload workload, Variant variant, Side side, int rows, int runs, 
             tally.check(expected);
         }
         return done;
+    }
+
+    /** Opening many queries leaves work for the collector and the JIT, which is not to be counted as the rows'. */
+    private void settle(OperatingSystemMXBean system) throws InterruptedException {
+        ManagementFactory.getMemoryMXBean().gc();
+        long used = Long.MAX_VALUE;
+        for (int naps = 0; naps < seconds * 10 && used > TimeUnit.MILLISECONDS.toNanos(NAP_MILLIS) / 4; naps++) {
+            long before = system.getProcessCpuTime();
+            Thread.sleep(NAP_MILLIS);
+            used = system.getProcessCpuTime() - before;
+        }
     }
 
     /** An empty query is opened and closed first, so that the planner's classes and caches are not counted as rows. */

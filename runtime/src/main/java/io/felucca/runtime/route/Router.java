@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Router implements Recipient {
     private static final int MOST_ROWS = 1 << 17;
+    private static final int MOST_CHUNKS_IN_TURN = 4;
     private static final long MOST_VISITS = 1 << 20;
     private static final long MOST_COPIED_BYTES =
             Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
@@ -204,7 +205,16 @@ public final class Router implements Recipient {
         }
     }
 
+    /** While writers are waiting, it routes a few chunks in a row, and other threads run the members meanwhile. */
     private boolean takeTurn() {
+        boolean more = routeOne();
+        for (int done = 1; more && done < MOST_CHUNKS_IN_TURN && inbox.isFull(); done++) {
+            more = routeOne();
+        }
+        return more;
+    }
+
+    private boolean routeOne() {
         routing.lock();
         try {
             routeNext();

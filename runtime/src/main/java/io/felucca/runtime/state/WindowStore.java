@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
 import java.util.WeakHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,14 +23,19 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class WindowStore {
-    private final AtomicInteger windows = new AtomicInteger();
+    /** Written only while holding this. */
+    private volatile int windows;
 
     /** Guarded by this. */
     private final Map<Shared, WeakReference<Shared>> columns = new WeakHashMap<>();
 
     /** How many running windows use the store. */
     public int windows() {
-        return windows.get();
+        return windows;
+    }
+
+    private synchronized void count(int more) {
+        windows = windows + more;
     }
 
     /** The use of the store by one query's windows. */
@@ -44,11 +48,11 @@ public final class WindowStore {
         public synchronized void open(long firstOffset) {
             offset = firstOffset;
             open = true;
-            windows.addAndGet(ownWindows);
+            count(ownWindows);
         }
 
         public synchronized void close() {
-            windows.addAndGet(open ? -ownWindows : 0);
+            count(open ? -ownWindows : 0);
             open = false;
         }
 
