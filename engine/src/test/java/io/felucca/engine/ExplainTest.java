@@ -29,7 +29,7 @@ class ExplainTest extends EngineTest {
                 .contains("  Window [RANGE 10 SECONDS]  [rate 2/s, state 20 rows]")
                 .last()
                 .asString()
-                .endsWith("Stream s  [rate 20/s]");
+                .contains("Stream s  [rate 20/s]");
     }
 
     @Test
@@ -60,7 +60,7 @@ class ExplainTest extends EngineTest {
         client.run("INSERT INTO s VALUES (1, 1, 4)", "FLUSH");
         assertThat(analyze(COUNTS))
                 .anyMatch(line -> line.endsWith("Stream s  [rows out 1]"))
-                .endsWith("Measured in query " + running.queryId() + ", which is running: 1 row in, 1 out.");
+                .endsWith("Measured in query " + running.queryId() + " (running): 1 row in, 1 out.");
         assertThat(client.rows("SELECT COUNT(*) FROM sys.queries")).containsExactly("1");
     }
 
@@ -89,6 +89,19 @@ class ExplainTest extends EngineTest {
                 .anyMatch(line -> line.matches(".*Aggregate SUM.*\\[shared with line \\d+: it runs once]"));
         assertThat(client.rows("EXPLAIN " + totals.formatted("v * RAND()")))
                 .noneMatch(line -> line.matches(".*(Aggregate|RAND).*shared.*"));
+    }
+
+    @Test
+    void aNamedQueryIsExplainedAsItRuns() {
+        client.run("CREATE MATERIALIZED VIEW counts AS " + COUNTS.replace("COUNT(*)", "COUNT(*) AS n"));
+        Cursor twin = client.open(COUNTS + " OPTIONS (changelog = 'retract')");
+        client.run("INSERT INTO s VALUES (1, 1, 0), (1, 0, 100)", "FLUSH");
+        assertThat(client.rows("EXPLAIN QUERY counts"))
+                .anyMatch(line -> line.endsWith("Stream s  [rate 10/s]"))
+                .anyMatch(line -> line.matches(".*Aggregate.*shared with query " + twin.queryId() + ".*"));
+        assertThat(analyze("QUERY counts"))
+                .anyMatch(line -> line.endsWith("Filter v > 0  [rows in 2, out 1, selectivity 0.5]"));
+        assertThat(client.rows("EXPLAIN CODE QUERY counts")).contains("// Calculation");
     }
 
     /** The lines without their times and sizes. */

@@ -34,7 +34,7 @@ class SubPlanSharingTest {
             SUMS,
             SUMS + " HAVING SUM(v) > 3",
             SUMS + " HAVING SUM(v) > 5 LIMIT 20",
-            SUMS.replace("GROUP", "WHERE v > 1 GROUP"),
+            SUMS.replace("GROUP", "WHERE v > 1 GROUP") + " HAVING SUM(v) > 2",
             SUMS.replace("SELECT k, SUM(v)", "SELECT RSTREAM(k, SUM(v))").replace("GROUP", "WHERE v > 1 GROUP"),
             HOPS,
             HOPS + " HAVING SUM(12 / v) > 6",
@@ -48,8 +48,9 @@ class SubPlanSharingTest {
             "SELECT COUNTED(12 / v) FROM a [ROWS 4] WHERE COUNTED(k) < 3");
 
     private final Counted counted = new Counted();
-    private final Client client = new Client(
-            new EmbeddedSessions(new ManualClock(1_000_000), Plugins.of(List.of(counted))).open("mem:test", Map.of()));
+    private final ManualClock clock = new ManualClock(1_000_000);
+    private final Client client =
+            new Client(new EmbeddedSessions(clock, Plugins.of(List.of(counted))).open("mem:test", Map.of()));
 
     @BeforeEach
     void create() {
@@ -127,7 +128,8 @@ class SubPlanSharingTest {
         client.run("ADVANCE STREAM b TO 1000", "FLUSH", "ALTER QUERY late PAUSE");
         assertThat(client.rows("SELECT COUNT(shared_with) FROM sys.operators")).containsExactly("2");
 
-        insert("a", 400, i -> "0, " + i + ", " + (1 + i));
+        insert("a", 399, i -> "0, " + i + ", " + (1 + i));
+        client.run("FLUSH", "INSERT INTO a VALUES (0, 399, 400)");
         assertThat(client.flushed(prompt)).last().isEqualTo("399 u@400");
         assertThat(client.rows("SELECT COUNT(shared_with) FROM sys.operators")).containsExactly("0");
         client.run("ALTER QUERY late RESUME");
@@ -170,6 +172,26 @@ class SubPlanSharingTest {
         client.run("CLOSE STREAM a", "CLOSE STREAM b", "FLUSH");
         open.forEach(twins -> twins.compareAndClose(client));
         assertThat(reused).isGreaterThan(1000);
+    }
+
+    @Test
+    void queriesOnTheWallClockAgreeOnTheirSteps() {
+        client.run("CREATE STREAM w (k INT, v INT)");
+        List<Twins> open = new ArrayList<>();
+        for (String query : QUERIES.subList(0, 7)) {
+            String sql = query.replace("FROM a", "FROM w");
+            open.add(new Twins(sql, client.open(sql), client.open(sql + " OPTIONS (share = false)")));
+        }
+        Random random = new Random(5);
+        for (int row = 0; row < 2000; row++) {
+            clock.moveTo(clock.millis() + random.nextInt(4));
+            client.run("INSERT INTO w VALUES (" + random.nextInt(2) + ", " + (1 + random.nextInt(4)) + ")");
+        }
+        client.run("FLUSH");
+        assertThat(client.rows(
+                        "SELECT COUNT(*) >= 4 FROM sys.operators WHERE reused_rows > 0 OR shared_with IS NOT NULL"))
+                .containsExactly("true");
+        open.forEach(twins -> twins.compareAndClose(client));
     }
 
     private record Twins(String sql, Cursor sharing, Cursor alone) {

@@ -265,12 +265,14 @@ public final class Parser {
     }
 
     private Statement explain() {
-
         tokens.refuse("EXPLAIN CAPACITY", "CAPACITY");
         Statement.Explain.Mode mode = tokens.accept("ANALYZE")
                 ? Statement.Explain.Mode.ANALYZE
                 : tokens.accept("CODE") ? Statement.Explain.Mode.CODE : Statement.Explain.Mode.PLAN;
         tokens.accept("PLAN", "FOR");
+        if (tokens.accept("QUERY")) {
+            return new Statement.ExplainQuery(tokens.name("the query's name"), mode);
+        }
         for (String verb : List.of("INSERT", "UPDATE", "DELETE", "MERGE")) {
             tokens.refuse("EXPLAIN " + verb, verb);
         }

@@ -22,6 +22,9 @@ public sealed interface Statement {
         }
     }
 
+    /** {@code EXPLAIN [ANALYZE | CODE] QUERY name}. */
+    record ExplainQuery(Name name, Explain.Mode mode) implements Statement {}
+
     /**
      * A column of a new stream or table. Its name is unique there, and a column of a primary key is not nullable.
      *

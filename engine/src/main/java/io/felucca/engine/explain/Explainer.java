@@ -69,7 +69,7 @@ public final class Explainer {
                 .sharing(operators.shared())
                 .withMeasurements(operators.measurements());
         QueryStatus status = query.status();
-        lines.add("Measured in query " + query.queryId() + ", which is " + status.state() + ": "
+        lines.add("Measured in query " + query.queryId() + " (" + status.state() + "): "
                 + Texts.count(status.rowsIn(), "row") + " in, " + status.rowsOut() + " out.");
         return lines;
     }

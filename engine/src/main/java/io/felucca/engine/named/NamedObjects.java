@@ -230,7 +230,8 @@ public final class NamedObjects {
         query.setPaused(false, null);
     }
 
-    private NamedQuery query(Name name) {
+    /** The named query, or the one behind a materialized view or a derived stream. */
+    public NamedQuery query(Name name) {
         List<String> kinds =
                 List.of(InsertQueries.KIND, Relation.Kind.MATERIALIZED_VIEW.word(), Relation.Kind.STREAM.word());
         return kinds.stream()

@@ -64,21 +64,24 @@ final class Sharing {
     }
 
     /**
-     * What queries that start now have in common with those that will be given the same events; or nothing if two could be
-     * given different ones. That is so with a file, which each reads at its own pace, and with a stream that is stamped on
-     * arrival, whose clock each asks for when it needs it. The caller is in the sequence.
+     * What queries that start now have in common with those that will take the same steps; or nothing if two could take
+     * different ones. That is so with a file, which each reads at its own pace, and with a history. It is also so beside a
+     * stream that is stamped on arrival, since each query reads that clock for itself. The caller is in the sequence.
      */
     Optional<Object> start(List<Stream> streams, List<Relation> tables) {
+        if (tables.stream().anyMatch(table -> table.kind() == Relation.Kind.STREAM)) {
+            return Optional.empty();
+        }
         List<Position> positions = new ArrayList<>();
         for (Stream stream : streams) {
-            if (!(stream instanceof LiveStream live) || stream.definition().isStampedOnArrival()) {
+            boolean stamped = stream.definition().isStampedOnArrival();
+            if (!(stream instanceof LiveStream live) || (stamped && streams.size() + tables.size() > 1)) {
                 return Optional.empty();
             }
             LiveStream.Status status = live.status();
-            positions.add(new Position(status.state(), status.watermark(), status.rows() - status.heldRows()));
+            positions.add(new Position(
+                    status.state(), stamped ? Batch.NO_TIME : status.watermark(), status.rows() - status.heldRows()));
         }
-        return tables.stream().anyMatch(table -> table.kind() == Relation.Kind.STREAM)
-                ? Optional.empty()
-                : Optional.of(new Start(streams, positions, tables.isEmpty() ? 0 : commits));
+        return Optional.of(new Start(streams, positions, tables.isEmpty() ? 0 : commits));
     }
 }

@@ -20,7 +20,9 @@ final class Commands {
         } else if (statement instanceof Statement.Query query) {
             return Select.plan(query, planning);
         } else if (statement instanceof Statement.Explain explain) {
-            return new Explain(explain, planning);
+            return new Explain(explain.mode(), Select.plan(explain.query(), planning), planning);
+        } else if (statement instanceof Statement.ExplainQuery explain) {
+            return new Explain(explain.mode(), new RunningQuery(explain.name(), planning), planning);
         } else if (statement instanceof Statement.Show show) {
             return Listings.show(show, planning);
         } else if (statement instanceof Statement.Describe describe) {

@@ -11,22 +11,26 @@ import io.felucca.sql.parse.Statement;
 import java.util.List;
 
 /** {@code EXPLAIN} of a query, with a row for each line. */
-final class Explain implements Command {
+record Explain(Statement.Explain.Mode mode, Subject subject, Planning planning) implements Command {
     private static final List<Field> PLAN = List.of(new Field("plan", Type.VARCHAR, false));
 
-    private final Statement.Explain.Mode mode;
-    private final Select select;
-    private final Planning planning;
+    /** What can be explained. */
+    interface Subject {
+        List<Prepared.Parameter> parameters();
 
-    Explain(Statement.Explain explain, Planning planning) {
-        this.mode = explain.mode();
-        this.select = Select.plan(explain.query(), planning);
-        this.planning = planning;
+        /** The plan with its estimates. */
+        List<String> explain(Batch arguments, Cancellation cancellation);
+
+        /** The plan with its measurements. */
+        List<String> analyze(Batch arguments, Cancellation cancellation);
+
+        /** The generated source. */
+        String code();
     }
 
     @Override
     public List<Prepared.Parameter> parameters() {
-        return select.parameters();
+        return subject.parameters();
     }
 
     @Override
@@ -37,12 +41,12 @@ final class Explain implements Command {
     @Override
     public Outcome run(Batch arguments, Cancellation cancellation) {
         List<String> lines = switch (mode) {
-            case PLAN -> select.explain(arguments, cancellation);
-            case ANALYZE -> select.analyze(arguments, cancellation);
+            case PLAN -> subject.explain(arguments, cancellation);
+            case ANALYZE -> subject.analyze(arguments, cancellation);
             case CODE ->
-                select.code().isBlank()
+                subject.code().isBlank()
                         ? List.of("// This plan needs no generated code.")
-                        : select.code().lines().toList();
+                        : subject.code().lines().toList();
         };
         return planning.result(
                 PLAN, ListedBatches.batchOf(PLAN, lines.stream().map(List::of).toList()), cancellation);

@@ -60,6 +60,7 @@ public final class PlannedStatement {
     public boolean returnsRows() {
         return statement instanceof Statement.Query
                 || statement instanceof Statement.Explain
+                || statement instanceof Statement.ExplainQuery
                 || statement instanceof Statement.Show
                 || statement instanceof Statement.Describe;
     }

@@ -19,14 +19,9 @@ import io.felucca.sql.parse.Statement;
 import java.util.List;
 
 /** A planned query, finite or continuous. */
-sealed interface Select extends Command permits Select.Finite, ContinuousSelect {
-    /** The lines of {@code EXPLAIN}. */
-    List<String> explain(Batch arguments, Cancellation cancellation);
-
-    /** The lines of {@code EXPLAIN ANALYZE}. */
-    List<String> analyze(Batch arguments, Cancellation cancellation);
-
-    String code();
+sealed interface Select extends Command, Explain.Subject permits Select.Finite, ContinuousSelect {
+    @Override
+    List<Prepared.Parameter> parameters();
 
     static Select plan(Statement.Query query, Planning session) {
         Settings settings = session.settings().forQuery(query.options());

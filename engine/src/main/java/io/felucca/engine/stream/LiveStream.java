@@ -41,6 +41,9 @@ public final class LiveStream implements Stream {
     /** For a stream stamped on arrival, the latest that the wall clock has been seen at; it stamps nothing earlier. */
     private long watermark = Batch.NO_TIME;
 
+    /** The time that some queries were last told and others were not, until a row has that time. */
+    private long toldTime = Batch.NO_TIME;
+
     private long advancedTo = Batch.NO_TIME;
     private long acceptedRows;
     private long divertedRows;
@@ -180,6 +183,7 @@ public final class LiveStream implements Stream {
             waking = silence.heard(now);
             if (definition.isStampedOnArrival()) {
                 long time = Math.max(watermark, now);
+                tellAllIfAnyKnows(time);
                 release(StreamDefinition.stamped(rows, time), time);
             } else {
                 reorderer.accept(rows);
@@ -285,6 +289,7 @@ public final class LiveStream implements Stream {
             source.run();
         } else if (!closed) {
             readWallClock();
+            toldTime = watermark > subscription.watermark() ? watermark : toldTime;
             tell(subscription);
         }
     }
@@ -354,6 +359,19 @@ public final class LiveStream implements Stream {
     private void readWallClock() {
         if (definition.isStampedOnArrival() && !closed) {
             watermark = Math.max(watermark, sequence.clock().millis());
+        }
+    }
+
+    /**
+     * For a query that has been told a time, what was due then is a step apart from a row that comes at that time. Queries
+     * that share state must agree on their steps.
+     */
+    private void tellAllIfAnyKnows(long time) {
+        if (time == toldTime) {
+            toldTime = Batch.NO_TIME;
+            for (Subscription subscription : subscriptions) {
+                tell(subscription);
+            }
         }
     }
 

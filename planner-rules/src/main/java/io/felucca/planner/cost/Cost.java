@@ -116,11 +116,11 @@ public interface Cost {
                 joined(inputs.get(0), inputs.get(1), keyed).keeping(all(inputs).rows());
     }
 
-    /** With keys, a row of the smaller side is taken to have one match. Each side's rate meets the other's rows. */
+    /** With keys, a row of the larger side is taken to have one match. Each side's rate meets the other's rows. */
     private static Estimate joined(Estimate left, Estimate right, boolean keyed) {
         double leftRows = Double.isFinite(left.rows()) ? left.rows() : GUESS;
         double rightRows = Double.isFinite(right.rows()) ? right.rows() : GUESS;
-        double selectivity = keyed ? 1 / Math.max(1, Math.max(leftRows, rightRows)) : 0.5;
+        double selectivity = keyed ? 1 / Math.max(1, Math.min(leftRows, rightRows)) : 0.5;
         return new Estimate(left.rate() * rightRows + right.rate() * leftRows, leftRows * rightRows, 0)
                 .filtered(selectivity);
     }

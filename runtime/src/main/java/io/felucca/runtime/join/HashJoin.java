@@ -9,8 +9,8 @@ import io.felucca.runtime.code.Code;
 import io.felucca.runtime.code.PairCondition;
 import io.felucca.runtime.operator.Changes;
 import io.felucca.runtime.operator.Operator;
-import io.felucca.runtime.operator.OperatorSpec;
 import io.felucca.runtime.operator.Round;
+import io.felucca.runtime.operator.Shareable;
 import io.felucca.runtime.state.Ints;
 import io.felucca.runtime.state.KeyTable;
 import io.felucca.runtime.state.RowBag;
@@ -33,7 +33,7 @@ public final class HashJoin implements Operator {
     /** An inner join that nobody needs the {@code -} rows of may say so with {@code emitsDeletes}. */
     public record Spec(
             JoinInput left, JoinInput right, @Nullable Code<PairCondition> condition, boolean emitsDeletes)
-            implements OperatorSpec {
+            implements Shareable {
         @Override
         public Operator create(Bindings bindings) {
             return new HashJoin(this, bindings);

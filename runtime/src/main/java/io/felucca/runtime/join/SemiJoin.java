@@ -8,8 +8,8 @@ import io.felucca.runtime.code.Code;
 import io.felucca.runtime.code.PairCondition;
 import io.felucca.runtime.operator.Changes;
 import io.felucca.runtime.operator.Operator;
-import io.felucca.runtime.operator.OperatorSpec;
 import io.felucca.runtime.operator.Round;
+import io.felucca.runtime.operator.Shareable;
 import io.felucca.runtime.state.Ints;
 import io.felucca.runtime.state.RowBag;
 import java.io.Serializable;
@@ -66,7 +66,7 @@ public final class SemiJoin implements Operator {
      * @param lookup whether a left row sees the right side as it is in its own step, and is then forgotten
      */
     public record Spec(Kind kind, List<Type> types, Input left, Input right, List<Match> matches, boolean lookup)
-            implements OperatorSpec {
+            implements Shareable {
         @Override
         public Operator create(Bindings bindings) {
             return new SemiJoin(this, bindings);
