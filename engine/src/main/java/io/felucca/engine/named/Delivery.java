@@ -5,7 +5,6 @@ import io.felucca.api.FeluccaException;
 import io.felucca.engine.query.Destination;
 import io.felucca.engine.query.Queries;
 import io.felucca.engine.setting.Setting;
-import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.LiveStream;
 import io.felucca.engine.stream.Stream;
 import io.felucca.runtime.schedule.Inbox;
@@ -14,7 +13,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +36,7 @@ final class Delivery implements Destination, Target.Feedback {
     private final Target target;
     private final List<Stream> inputs;
     private final Queries queries;
-    private final Supplier<Settings> settings;
+
     private final Consumer<Delivery> onEnd;
     private final Set<Inbox> readers = new HashSet<>();
 
@@ -65,7 +63,6 @@ final class Delivery implements Destination, Target.Feedback {
             List<Stream> inputs,
             @Nullable Delivery predecessor,
             Queries queries,
-            Supplier<Settings> settings,
             Consumer<Delivery> onEnd) {
         this.target = target;
         this.opening = opening;
@@ -73,7 +70,7 @@ final class Delivery implements Destination, Target.Feedback {
         this.predecessor = predecessor;
         this.afterFailure = predecessor != null && predecessor.failure != null;
         this.queries = queries;
-        this.settings = settings;
+
         this.onEnd = onEnd;
         if (predecessor != null) {
             predecessor.successor = this;
@@ -235,12 +232,12 @@ final class Delivery implements Destination, Target.Feedback {
 
     @Override
     public boolean skipsErrors() {
-        return settings.get().get(Setting.SKIP_ERRORS);
+        return producer().settings().get(Setting.SKIP_ERRORS);
     }
 
     @Override
     public long maxState() {
-        return settings.get().get(Setting.MAX_STATE);
+        return producer().settings().get(Setting.MAX_STATE);
     }
 
     @Override

@@ -10,6 +10,7 @@ import io.felucca.sql.continuous.ContinuousPlan;
 import io.felucca.sql.parse.Name;
 import io.felucca.sql.parse.Statement;
 import io.felucca.storage.definition.ObjectName;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -66,6 +67,8 @@ final class InsertQueries implements Registry.Keeper {
                 ? new Statement.InsertSelect(before.target(), before.columns(), replace.query())
                 : new Statement.InsertSelect(target, replace.columns(), replace.query());
         Settings settings = query.settings().changedBy(session, replace.options());
+        // Rows that are on their way to the old query may never reach the new one.
+        lineage.settle(List.of(query), cancellation);
         define(query, sql, insert, settings, cancellation);
     }
 

@@ -5,18 +5,14 @@ import io.felucca.engine.definition.Registry;
 import io.felucca.engine.definition.StoredText;
 import io.felucca.engine.setting.Setting;
 import io.felucca.engine.setting.Settings;
-import io.felucca.planner.function.ClockFunctions;
-import io.felucca.planner.rel.Form;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Relation;
-import io.felucca.sql.analyze.AnalyzedQuery;
 import io.felucca.sql.continuous.ContinuousPlan;
 import io.felucca.sql.parse.Statement;
 import io.felucca.storage.definition.ObjectName;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 
@@ -81,7 +77,7 @@ final class MaterializedViews implements Registry.Keeper {
     private List<ObjectName> start(NamedQuery query, Statement.CreateView create, Cancellation cancellation) {
         NamedSelect select = NamedSelect.of(database, create.query());
         MaterializedView view = new MaterializedView(database, Views.relation(create, select.columns(create)));
-        ContinuousPlan plan = ofAnswer(select).plan(query.settings().with(Setting.RETRACT, "retract"));
+        ContinuousPlan plan = select.asAnswer().plan(query.settings().with(Setting.RETRACT, "retract"));
 
         query.start(
                 query.sql(),
@@ -91,20 +87,5 @@ final class MaterializedViews implements Registry.Keeper {
         lineage.put(query);
         views.put(view.relation().name(), view);
         return select.uses();
-    }
-
-    /**
-     * A periodic query's answer is its last report. Reports that show their bounds are told apart, and all kept.
-     * Like a table, a view has no order.
-     */
-    private static NamedSelect ofAnswer(NamedSelect select) {
-        AnalyzedQuery query = select.analyzed();
-        Set<String> calls = query.landmarks().calls().keySet();
-        boolean showsBounds = calls.contains(ClockFunctions.WINDOW_START.getName())
-                || calls.contains(ClockFunctions.WINDOW_END.getName());
-        return query.form() == Form.PLAIN && !showsBounds
-                ? new NamedSelect(
-                        select.database(), select.query(), query.unsorted().asChanges())
-                : select;
     }
 }

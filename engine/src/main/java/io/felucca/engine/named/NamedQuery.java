@@ -159,18 +159,17 @@ public final class NamedQuery {
         Run last = last();
         Cancellation whileOpen = new Cancellation(0);
         QueryRequest request = database.request(newSql, work.plan(), newSettings, cancellation, whileOpen);
-        Settings before = settings;
+
         Delivery delivery = new Delivery(
                 work.target(),
                 work.opening(),
                 request.streams(),
                 last == null ? null : last.delivery(),
                 database.queries(),
-                this::settings,
                 this::ended);
         AtomicBoolean tookOver = new AtomicBoolean();
         Delivery earlier = setLatest(delivery);
-        settings = newSettings;
+
         try {
             ContinuousQuery query = database.queries().start(request, delivery, () -> {
                 tookOver.set(true);
@@ -181,10 +180,11 @@ public final class NamedQuery {
             paused &= last == null || !last.delivery().hasEnded();
             query.setPaused(paused);
             sql = newSql;
+            settings = newSettings;
             failureTold.set(false);
             runs.add(new Run(query, delivery, work, whileOpen));
         } catch (RuntimeException | Error e) {
-            settings = before;
+
             if (!tookOver.get()) {
                 setLatest(earlier);
             } else if (last != null) {

@@ -36,6 +36,10 @@ record NamedSelect(Surroundings database, Fragment query, AnalyzedQuery analyzed
         return given.isGiven(Setting.SKIP_ERRORS) ? given : given.with(Setting.SKIP_ERRORS, "skip");
     }
 
+    NamedSelect asAnswer() {
+        return new NamedSelect(database, query, analyzed.asAnswer());
+    }
+
     /** The relations that it names, and those behind its views. */
     List<ObjectName> reads() {
         return analyzed.relations().stream().map(ObjectName::of).distinct().toList();

@@ -50,9 +50,10 @@ final class TableTarget implements Target {
                 feedback.filled(database.queries().deliver(commit.complete()));
             }
         };
+        boolean skip = feedback.skipsErrors();
         List<ChangeWriter.Refused> refused;
         try {
-            refused = writer.commit(changes, feedback.skipsErrors(), order, context);
+            refused = writer.commit(changes, skip, order, context);
         } catch (FeluccaException e) {
             if (e.state() == SqlState.TRANSACTION_CONFLICT) {
                 return e.getMessage();
@@ -61,6 +62,10 @@ final class TableTarget implements Target {
         }
         pending.clear();
         refused.forEach(change -> feedback.reject(Texts.wholeRow(changes, change.row()), change.cause()));
+        if (!skip && !refused.isEmpty()) {
+            // The rest were left out, so the query cannot go on even if on_error has changed meanwhile.
+            throw refused.get(0).cause();
+        }
         return null;
     }
 }

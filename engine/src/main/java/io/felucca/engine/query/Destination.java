@@ -2,6 +2,7 @@ package io.felucca.engine.query;
 
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
+import io.felucca.engine.setting.Settings;
 import io.felucca.runtime.result.ResultBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,9 @@ public interface Destination {
 
         /** Gives the query a turn within so many milliseconds of real time. */
         void wakeWithin(long millis);
+
+        /** As they are now: ALTER QUERY changes them. */
+        Settings settings();
 
         /** Makes a dead letter of a row that the destination cannot take, or throws, as {@code on_error} says. */
         void reject(String row, FeluccaException cause);

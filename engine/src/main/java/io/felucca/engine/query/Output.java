@@ -4,6 +4,7 @@ import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.engine.setting.Setting;
+import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.DeadLetters;
 import io.felucca.engine.stream.Sequence;
 import io.felucca.engine.stream.Stream;
@@ -73,6 +74,11 @@ final class Output implements Dataflow.Listener, Destination.Producer {
     @Override
     public void wakeWithin(long millis) {
         alarm.within(WallClock.system().millis(), millis);
+    }
+
+    @Override
+    public Settings settings() {
+        return controls.settings();
     }
 
     @Override

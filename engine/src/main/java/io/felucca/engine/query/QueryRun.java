@@ -11,19 +11,14 @@ import io.felucca.runtime.flow.Dataflow;
 import io.felucca.runtime.flow.Event;
 import io.felucca.runtime.flow.Plan;
 import io.felucca.runtime.measure.Measurement;
-import io.felucca.runtime.result.EventSpool;
 import io.felucca.runtime.result.ResultBuffer;
 import io.felucca.runtime.schedule.Inbox;
-import io.felucca.runtime.time.WallClock;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Drives a dataflow: chooses its next event, from what it set aside, the inbox or a source, and paces it by its
- * destination. Not thread-safe.
- */
+/** Drives a dataflow in slices: feeds it, paces it by its destination, and answers those who wait. Not thread-safe. */
 final class QueryRun {
     /** Why a slice stopped. */
     enum Stop {
@@ -42,28 +37,24 @@ final class QueryRun {
     /** A slice is {@code priority} times as long, up to this. */
     private static final long LONGEST_SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
-    private static final long DERIVED_RETRY_MILLIS = 10;
-
-    private final WallClock clock;
     private final List<Stream> streams;
     private final Intake intake;
     private final Inbox inbox;
-    private final EventSpool spool = new EventSpool();
+    private final Feed feed;
     private final Destination destination;
     private final Controls controls;
-    private final Warnings warnings;
 
     private final Inputs inputs;
     private final Output output;
-    private final WakeUps whenDue;
+    private final WallClockWatch wallClock;
 
     private @Nullable Dataflow flow;
     private Settings settings;
     private long sliceNanos;
     private long lastClock;
-    private int endedByHandOver;
+
     private boolean advancing;
-    private boolean fromSource;
+
     private Stop lastStop = Stop.OUT_OF_TIME;
 
     QueryRun(
@@ -77,13 +68,12 @@ final class QueryRun {
             Runnable wake) {
         this.settings = request.settings();
         this.sliceNanos = sliceNanos(settings);
-        this.clock = sequence.clock();
+
         this.streams = request.streams();
         this.intake = intake;
         this.inbox = intake.inbox();
         this.destination = destination;
         this.controls = controls;
-        this.warnings = request.warnings();
 
         this.inputs = new Inputs(streams);
         this.output = new Output(id, request, sequence, destination, controls, wake);
@@ -93,7 +83,8 @@ final class QueryRun {
                 settings.get(Setting.SKIP_ERRORS),
                 settings.get(Setting.MAX_STATE),
                 output);
-        this.whenDue = new WakeUps(clock, wake);
+        this.feed = new Feed(inbox, inputs, request);
+        this.wallClock = new WallClockWatch(sequence.clock(), streams, inputs, intake, wake);
         destination.open(output);
     }
 
@@ -125,8 +116,8 @@ final class QueryRun {
         if (lastStop == Stop.PAUSED || lastStop == Stop.BLOCKED) {
             setInputAside();
             answer(ticket);
-        } else if (lastStop != Stop.ENDED) {
-            watchWallClock();
+        } else if (lastStop != Stop.ENDED && lastStop != Stop.NO_ROOM) {
+            wallClock.watch(flow());
         }
         if (lastStop == Stop.NO_INPUT) {
             intake.rest(flow().nextDue());
@@ -146,15 +137,10 @@ final class QueryRun {
         flow = null;
     }
 
-    /** Closes the sources and sums up what they set aside. */
     void close() {
-        whenDue.cancel();
+        wallClock.cancel();
         output.close();
-        for (SourcePass pass : inputs.passes()) {
-            warnings.addAll(pass.takeWarnings());
-            pass.close();
-        }
-        spool.close();
+        feed.close();
     }
 
     List<Measurement> measurements() {
@@ -185,7 +171,7 @@ final class QueryRun {
         long diverted = output.divertedRows()
                 + inputs.passes().stream().mapToLong(SourcePass::divertedRows).sum();
         String error = failure == null ? null : failure.getMessage();
-        ResultBuffer.Backlog backlog = flow == null ? new ResultBuffer.Backlog(0, 0, 0) : spool.backlog();
+        ResultBuffer.Backlog backlog = flow == null ? new ResultBuffer.Backlog(0, 0, 0) : feed.backlog();
         return new QueryStatus(
                 state,
                 waitingFor,
@@ -246,13 +232,20 @@ final class QueryRun {
             if (flow().hasEnded()) {
                 return Stop.ENDED;
             }
-            if (!advancing && !answerBetweenEvents()) {
-                return Stop.OUT_OF_TIME;
-            }
-            // Read first: once it is set, the inbox has all that it will get.
-            boolean succeeded = controls.isSucceeded();
-            if (!advancing && !acceptNext(draining) && !(succeeded && endNextStream())) {
-                return succeeded ? Stop.ENDED : Stop.NO_INPUT;
+            if (!advancing) {
+                if (!answerBetweenEvents()) {
+                    return Stop.OUT_OF_TIME;
+                }
+                // Read first: once it is set, the inbox has all that it will get.
+                boolean succeeded = controls.isSucceeded();
+                Feed.Outcome next = feed.next(flow(), draining);
+                next = next == Feed.Outcome.NO_INPUT && succeeded ? feed.endNextStream(flow()) : next;
+                if (next == Feed.Outcome.NO_INPUT) {
+                    return succeeded ? Stop.ENDED : Stop.NO_INPUT;
+                }
+                advancing = next == Feed.Outcome.ACCEPTED;
+                // An ALTER that came before this event applies to it, even in the middle of a slice.
+                followSettings();
             }
             if (!destination.hasRoom(urgency(draining))) {
                 return Stop.NO_ROOM;
@@ -267,7 +260,7 @@ final class QueryRun {
     /** Answers whoever waits for the query to catch up. False if the destination is blocked. */
     private boolean answerBetweenEvents() {
         long ticket = controls.openTicket();
-        if (ticket == Controls.NO_TICKET || !spool.isEmpty()) {
+        if (ticket == Controls.NO_TICKET || feed.hasSetAside()) {
             return true;
         } else if (!deliver()) {
             return false;
@@ -275,7 +268,7 @@ final class QueryRun {
         if (controls.isPaused() || controls.isEnding()) {
             // The next slice answers: with the query standing still, or by its end.
             return !controls.isPaused();
-        } else if (inputs.hasSources() && inputs.laggingSource() != null) {
+        } else if (feed.canReadSource()) {
             controls.defer(ticket, null);
         } else {
             controls.reach(ticket);
@@ -292,20 +285,13 @@ final class QueryRun {
     }
 
     private void setInputAside() {
-        long deadline = System.nanoTime() + sliceNanos;
-        for (Event event = inbox.take(); event != null; event = inbox.take()) {
-            spool.add(event);
-            long most = settings.get(Setting.MAX_BACKLOG);
-            if (spool.backlog().bytes() > most) {
-                throw new FeluccaException(
-                        SqlState.OVER_LIMIT,
-                        "the input that the query kept while it "
-                                + (lastStop == Stop.PAUSED ? "was paused" : "waited for " + destination.obstacle())
-                                + " passed max_backlog (" + most + " bytes)");
-            }
-            if (System.nanoTime() - deadline > 0 && !inbox.isEmpty()) {
-                return;
-            }
+        long most = settings.get(Setting.MAX_BACKLOG);
+        if (!feed.setAside(sliceNanos, most)) {
+            throw new FeluccaException(
+                    SqlState.OVER_LIMIT,
+                    "the input that the query kept while it "
+                            + (lastStop == Stop.PAUSED ? "was paused" : "waited for " + destination.obstacle())
+                            + " passed max_backlog (" + most + " bytes)");
         }
     }
 
@@ -313,58 +299,6 @@ final class QueryRun {
         if (draining || inbox.isAwaited() || controls.openTicket() != Controls.NO_TICKET) {
             return Destination.Urgency.HIGH;
         }
-        return fromSource && inbox.isEmpty() ? Destination.Urgency.LOW : Destination.Urgency.NORMAL;
-    }
-
-    private boolean endNextStream() {
-        advancing = endedByHandOver < streams.size();
-        if (advancing) {
-            flow().accept(new Event.Ended(endedByHandOver++));
-        }
-        return advancing;
-    }
-
-    /** Takes one event, or reads one chunk that may give none. False means that there is nothing to do. */
-    private boolean acceptNext(boolean draining) {
-        SourcePass lagging = inputs.hasSources() && !draining ? inputs.laggingSource() : null;
-        // Released rows that wait for a source must not be joined by more: let it catch up first.
-        boolean catchingUp = lagging != null && flow().heldRows() > 0 && inputs.isBehindLiveStream();
-        Event event = catchingUp ? null : spool.isEmpty() ? inbox.take() : spool.remove();
-        fromSource = event == null && lagging != null;
-        if (event == null && lagging != null) {
-            event = lagging.next();
-            if (event instanceof Event.Ended) {
-                warnings.addAll(lagging.takeWarnings());
-            }
-        }
-        if (event != null) {
-            inputs.note(event);
-            flow().accept(event);
-            advancing = true;
-        }
-        return event != null || fromSource;
-    }
-
-    /** On streams stamped on arrival, what is due happens with no input; so does a source's turn to be read. */
-    private void watchWallClock() {
-        long seen = inputs.wallClockWatermark();
-        if (seen == Long.MAX_VALUE || lastStop == Stop.NO_ROOM) {
-            return;
-        }
-        long source = inputs.sourceWatermark();
-        long due = Math.min(flow().nextDue(), source > seen ? source : Long.MAX_VALUE);
-        if (due <= seen || due == Long.MAX_VALUE) {
-            return;
-        }
-        long now = clock.millis();
-        if (due <= now) {
-            intake.followWallClock();
-            if (streams.stream().anyMatch(stream -> stream.definition().derived())) {
-                // Its query answers later, and may then still be short of the time.
-                whenDue.within(now, DERIVED_RETRY_MILLIS);
-            }
-        } else {
-            whenDue.within(now, due - now);
-        }
+        return feed.isReadingSourceAlone() ? Destination.Urgency.LOW : Destination.Urgency.NORMAL;
     }
 }
