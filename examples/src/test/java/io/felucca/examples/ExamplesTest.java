@@ -21,11 +21,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(60)
 class ExamplesTest {
-    private interface Program {
+    interface Program {
         void run(String[] arguments) throws Exception;
     }
 
-    private static List<String> output(Program program, String... arguments) throws Exception {
+    static List<String> output(Program program, String... arguments) throws Exception {
         PrintStream usual = System.out;
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         System.setOut(new PrintStream(bytes, true, StandardCharsets.UTF_8));

@@ -1,102 +1,120 @@
 package io.felucca.acceptance.differential;
 
-import io.felucca.acceptance.differential.Query.Input;
-import io.felucca.acceptance.differential.Script.Commit;
-import io.felucca.acceptance.differential.Script.Released;
-import io.felucca.acceptance.differential.Script.Row;
+import io.felucca.acceptance.Sql;
+import io.felucca.acceptance.differential.History.Row;
+import io.felucca.acceptance.differential.History.Stored;
+import io.felucca.acceptance.differential.Script.Values;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
-/** What H2 answers over the contents of a query's windows and table at any instant. */
+/** What H2 or PostgreSQL answers once its tables hold the contents of a query's windows. */
 final class Oracle implements AutoCloseable {
-    private final Connection h2 = DriverManager.getConnection("jdbc:h2:mem:");
-    private final Statement statement = h2.createStatement();
-    private final PreparedStatement answer;
+    private record Held(int id, Values values, long ts) {}
 
-    Oracle(Script script, Query query) throws SQLException {
-        String sql = query.text().replace("AVG(x.v)", "AVG(CAST(x.v AS DOUBLE))");
-        for (Input input : query.inputs()) {
-            load(script, input);
-            sql = sql.replace("{" + input.alias() + "}", present(input.alias()));
+    private final Connection connection;
+    private final Map<String, Set<Held>> contents = new HashMap<>();
+    private final Map<String, PreparedStatement> inserts = new HashMap<>();
+    private final Map<String, PreparedStatement> deletes = new HashMap<>();
+    private PreparedStatement query;
+    private String sql;
+    private List<List<String>> answer;
+
+    Oracle(Connection connection) throws SQLException {
+        this.connection = connection;
+        connection.setAutoCommit(false);
+    }
+
+    /** Empties the tables, and makes this the query that {@link #answer} runs. */
+    void ask(String text) throws SQLException {
+        connection.rollback();
+        if (query == null) {
+            createTables();
+        } else {
+            query.close();
         }
-        loadTable(script, query);
-        answer = h2.prepareStatement(sql.replace("{t}", query.lookup() ? "t" : present("t"))
-                .replace("{seen}", " AND x.version >= t.first_version AND x.version < t.end_version"));
+        if (!connection.getMetaData().getDatabaseProductName().equals("H2")) {
+            Sql.run(connection, "TRUNCATE " + String.join(", ", inserts.keySet()));
+        }
+        contents.clear();
+        sql = text;
+        query = connection.prepareStatement(text);
+        answer = null;
     }
 
-    private static String present(String table) {
-        return "(SELECT * FROM " + table + " WHERE enters <= ?1 AND ?1 < leaves) " + table;
-    }
-
-    private void load(Script script, Input input) throws SQLException {
-        statement.execute(
-                "CREATE TABLE " + input.alias() + " (k INT, v INT, d DOUBLE, s VARCHAR, m DECIMAL(6, 2), ts BIGINT,"
-                        + " version INT, enters BIGINT, leaves BIGINT)");
-        List<Released> released = script.released(input.stream());
-        List<Row> rows = released.stream().map(Released::row).toList();
-        try (PreparedStatement insert =
-                h2.prepareStatement("INSERT INTO " + input.alias() + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")) {
-            for (int i = 0; i < rows.size(); i++) {
-                Window.Span span = input.window().model().of(rows, i);
-                Run.bind(insert, rows.get(i));
-                insert.setInt(7, released.get(i).version());
-                insert.setLong(8, span.from());
-                insert.setLong(9, span.to());
-                insert.execute();
+    private void createTables() throws SQLException {
+        List<String> tables = new ArrayList<>(List.of("t", "c"));
+        for (int i = 0; i < Generator.MOST_WINDOWS; i++) {
+            tables.add("w" + i);
+        }
+        try (Statement statement = connection.createStatement()) {
+            for (String table : tables) {
+                statement.execute("CREATE LOCAL TEMPORARY TABLE " + table + " (" + Script.COLUMNS + ", ts BIGINT, id INT)");
+                inserts.put(table, connection.prepareStatement("INSERT INTO " + table + " VALUES (?, ?, ?, ?, ?, ?, ?)"));
+                deletes.put(table, connection.prepareStatement("DELETE FROM " + table + " WHERE id = ?"));
             }
         }
+        connection.commit();
     }
 
-    private void loadTable(Script script, Query query) throws SQLException {
-        statement.execute(
-                "CREATE TABLE t (id INT, k INT, label VARCHAR, first_version INT, end_version INT, enters BIGINT,"
-                        + " leaves BIGINT)");
-        for (Commit row : script.initialTable) {
-            apply(row, 0, Script.ALWAYS);
+    List<List<String>> answer(List<List<Row>> windows, Stored stored) throws SQLException {
+        for (int i = 0; i < windows.size(); i++) {
+            fill("w" + i, windows.get(i).stream().map(row -> new Held(row.id(), row.values(), row.ts())).collect(Collectors.toSet()));
         }
-        List<Commit> commits = script.commits();
-        for (int i = 0; i < commits.size(); i++) {
-            apply(commits.get(i), i + 1, script.clockAtCommit(i, query.streams()));
+        if (sql.matches(".* t\\b.*")) {
+            fill("t", stored.table().entrySet().stream().map(row -> new Held(row.getKey(), row.getValue(), 0)).collect(Collectors.toSet()));
         }
-    }
-
-    private void apply(Commit commit, int version, long clock) throws SQLException {
-        statement.execute("UPDATE t SET end_version = %d, leaves = %d WHERE id = %d AND leaves = %d"
-                .formatted(version, clock, commit.id(), Script.FOREVER));
-        if (commit.label() != null) {
-            statement.execute("INSERT INTO t VALUES (%d, %s, '%s', %d, %d, %d, %d)"
-                    .formatted(
-                            commit.id(), commit.k(), commit.label(), version, Script.FOREVER, clock, Script.FOREVER));
+        if (sql.contains("FROM c)")) {
+            fill("c", Set.of(new Held(0, new Values(null, stored.context(), null, null, null), 0)));
         }
-    }
-
-    List<List<String>> answerAt(long clock) throws SQLException {
-        answer.setLong(1, clock);
-        List<List<String>> rows = new ArrayList<>();
-        try (ResultSet result = answer.executeQuery()) {
-            while (result.next()) {
-                rows.add(Run.values(result, result.getMetaData().getColumnCount()));
+        if (answer == null) {
+            answer = new ArrayList<>();
+            try (ResultSet result = query.executeQuery()) {
+                int width = result.getMetaData().getColumnCount();
+                while (result.next()) {
+                    answer.add(Run.values(result, width));
+                }
             }
         }
-        return rows;
+        return answer;
     }
 
-    /** Whether a window holds any row. */
-    boolean holdsRows(Input input, long clock) throws SQLException {
-        try (ResultSet result = statement.executeQuery(
-                "SELECT 1 FROM " + input.alias() + " WHERE enters <= " + clock + " AND " + clock + " < leaves")) {
-            return result.next();
+    private void fill(String table, Set<Held> rows) throws SQLException {
+        Set<Held> old = contents.getOrDefault(table, Set.of());
+        if (old.equals(rows)) {
+            return;
         }
+        PreparedStatement delete = deletes.get(table);
+        for (Held row : old) {
+            if (!rows.contains(row)) {
+                delete.setInt(1, row.id());
+                delete.addBatch();
+            }
+        }
+        delete.executeBatch();
+        PreparedStatement insert = inserts.get(table);
+        for (Held row : rows) {
+            if (!old.contains(row)) {
+                Run.bind(insert, row.values(), row.ts());
+                insert.setInt(7, row.id());
+                insert.addBatch();
+            }
+        }
+        insert.executeBatch();
+        contents.put(table, rows);
+        answer = null;
     }
 
     @Override
     public void close() throws SQLException {
-        h2.close();
+        connection.close();
     }
 }

@@ -1,153 +1,144 @@
 package io.felucca.acceptance.differential;
 
+import io.felucca.acceptance.Sql;
 import io.felucca.acceptance.differential.Script.Action;
-import io.felucca.acceptance.differential.Script.Advance;
 import io.felucca.acceptance.differential.Script.Commit;
-import io.felucca.acceptance.differential.Script.Row;
+import io.felucca.acceptance.differential.Script.Insert;
+import io.felucca.acceptance.differential.Script.Values;
+import io.felucca.acceptance.differential.Script.Write;
 import io.felucca.jdbc.ContinuousResultSet;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.IntSupplier;
 
 /** Plays scripts against Felucca through JDBC. */
 final class Run implements AutoCloseable {
-    /** A row of a continuous result. A NULL time is {@link Script#ALWAYS}. */
-    record Change(List<String> values, String op, long time) {}
+    /**
+     * A row of a continuous result. A NULL time is {@link History#NO_CLOCK}.
+     *
+     * @param values as they are compared with an oracle's
+     * @param exact as Felucca gave them
+     */
+    record Change(List<String> values, List<String> exact, String op, long time) {}
 
-    /** A whole continuous result, with its key columns from 0, or null if it is not keyed. */
-    record Result(List<Change> changes, List<Integer> keys) {}
+    /** A whole continuous result, with its key columns from 0, or null if it is not keyed; or else why there is none. */
+    record Result(List<Change> changes, List<Integer> keys, String error) {}
 
     private final Connection connection = DriverManager.getConnection("jdbc:felucca:mem:" + UUID.randomUUID());
 
     Run() throws SQLException {
-        execute("CREATE TABLE t (id INT PRIMARY KEY, k INT, label VARCHAR(10))");
+        Sql.run(connection, "CREATE TABLE t (" + Script.COLUMNS + ", id INT PRIMARY KEY)");
     }
 
-    /** The results of some queries, with consecutive rows of a stream sent in batches of the given sizes. */
+    /** The results of queries that run side by side, with consecutive rows of a stream sent in batches of the given sizes. */
     List<Result> play(Script script, List<String> queries, IntSupplier batchSizes) throws SQLException {
-        execute("DELETE FROM t");
-        for (Commit commit : script.initialTable) {
+        Sql.run(connection, "DELETE FROM t");
+        for (Commit commit : script.before()) {
             apply(commit);
         }
         for (String stream : Script.STREAMS) {
-            int delay = script.delays.get(stream);
-            execute("DROP STREAM IF EXISTS " + stream + " CASCADE");
-            execute("CREATE STREAM " + stream
-                    + " (k INT, v INT, d DOUBLE, s VARCHAR, m DECIMAL(6, 2), ts BIGINT, WATERMARK FOR ts"
-                    + (delay == 0 ? ")" : " AS ts - INTERVAL '0.00" + delay + "' SECOND)"));
+            Sql.run(connection, "DROP STREAM IF EXISTS " + stream + " CASCADE", script.createStream(stream));
         }
-        List<ResultSet> open = new ArrayList<>();
+        List<Statement> open = new ArrayList<>();
+        Map<Statement, String> refusals = new HashMap<>();
         for (String query : queries) {
-            open.add(connection.createStatement().executeQuery(query));
-        }
-        List<Action> actions = script.actions;
-        for (int next = 0; next < actions.size(); ) {
-            Action action = actions.get(next++);
-            if (action instanceof Row first) {
-                List<Row> batch = new ArrayList<>(List.of(first));
-                int size = batchSizes.getAsInt();
-                while (batch.size() < size
-                        && next < actions.size()
-                        && actions.get(next) instanceof Row row
-                        && row.stream().equals(first.stream())) {
-                    batch.add(row);
-                    next++;
-                }
-                insert(batch);
-            } else if (action instanceof Advance advance) {
-                execute("ADVANCE STREAM " + advance.stream() + " TO " + advance.to());
-            } else {
-                apply((Commit) action);
+            Statement statement = connection.createStatement();
+            open.add(statement);
+            statement.setQueryTimeout(60);
+            try {
+                statement.execute(query);
+            } catch (SQLException e) {
+                refusals.put(statement, e.getMessage());
             }
         }
-        for (String stream : Script.STREAMS) {
-            execute("CLOSE STREAM " + stream);
-        }
+        send(script.actions(), batchSizes);
+        Sql.run(connection, "CLOSE STREAM a", "CLOSE STREAM b");
         List<Result> results = new ArrayList<>();
-        for (ResultSet rows : open) {
-            results.add(read(rows));
+        for (Statement statement : open) {
+            try (statement) {
+                results.add(refusals.containsKey(statement) ? new Result(null, null, refusals.get(statement)) : read(statement.getResultSet()));
+            } catch (SQLException e) {
+                results.add(new Result(null, null, e.getMessage()));
+            }
         }
         return results;
     }
 
-    private void insert(List<Row> rows) throws SQLException {
-        try (PreparedStatement insert =
-                connection.prepareStatement("INSERT INTO " + rows.get(0).stream() + " VALUES (?, ?, ?, ?, ?, ?)")) {
-            for (Row row : rows) {
-                bind(insert, row);
-                insert.addBatch();
+    private void send(List<Action> actions, IntSupplier batchSizes) throws SQLException {
+        for (int next = 0; next < actions.size(); ) {
+            Action action = actions.get(next++);
+            if (!(action instanceof Insert first)) {
+                apply(action);
+                continue;
             }
-            insert.executeBatch();
+            try (PreparedStatement insert = connection.prepareStatement("INSERT INTO " + first.stream() + " VALUES (?, ?, ?, ?, ?, ?)")) {
+                bind(insert, first.values(), first.ts());
+                insert.addBatch();
+                for (int more = batchSizes.getAsInt() - 1;
+                        more > 0 && next < actions.size() && actions.get(next) instanceof Insert row && row.stream().equals(first.stream());
+                        more--, next++) {
+                    bind(insert, row.values(), row.ts());
+                    insert.addBatch();
+                }
+                insert.executeBatch();
+            }
         }
     }
 
-    static void bind(PreparedStatement insert, Row row) throws SQLException {
-        insert.setObject(1, row.k());
-        insert.setObject(2, row.v());
-        insert.setObject(3, row.d());
-        insert.setString(4, row.s());
-        insert.setBigDecimal(5, row.m() == null ? null : new BigDecimal(row.m()));
-        insert.setLong(6, row.ts());
+    static void bind(PreparedStatement insert, Values values, long last) throws SQLException {
+        insert.setObject(1, values.k(), Types.INTEGER);
+        insert.setObject(2, values.v(), Types.INTEGER);
+        insert.setObject(3, values.d(), Types.DOUBLE);
+        insert.setString(4, values.s());
+        insert.setBigDecimal(5, values.m());
+        insert.setLong(6, last);
     }
 
-    private void apply(Commit commit) throws SQLException {
-        connection.setAutoCommit(false);
-        execute("DELETE FROM t WHERE id = " + commit.id());
-        if (commit.label() != null) {
-            execute("INSERT INTO t VALUES (" + commit.id() + ", " + commit.k() + ", '" + commit.label() + "')");
-        }
+    private void apply(Action action) throws SQLException {
+        connection.setAutoCommit(!(action instanceof Write));
+        Sql.run(connection, action.sql().split("; ", -1));
         connection.setAutoCommit(true);
     }
 
     private static Result read(ResultSet rows) throws SQLException {
-        try (Statement owner = rows.getStatement()) {
-            ContinuousResultSet continuous = rows.unwrap(ContinuousResultSet.class);
-            List<Integer> keys = continuous.isKeyed()
-                    ? continuous.keyColumns().stream().map(column -> column - 1).toList()
-                    : null;
-            int width = rows.getMetaData().getColumnCount() - 2;
-            List<Change> changes = new ArrayList<>();
-            while (rows.next()) {
-                long time = rows.getObject("_time") == null ? Script.ALWAYS : rows.getLong("_time");
-                changes.add(new Change(values(rows, width), rows.getString("_op"), time));
+        ContinuousResultSet continuous = rows.unwrap(ContinuousResultSet.class);
+        List<Integer> keys = continuous.isKeyed() ? continuous.keyColumns().stream().map(column -> column - 1).toList() : null;
+        int width = rows.getMetaData().getColumnCount() - 2;
+        List<Change> changes = new ArrayList<>();
+        while (rows.next()) {
+            long time = rows.getObject("_time") == null ? History.NO_CLOCK : rows.getLong("_time");
+            List<String> exact = new ArrayList<>();
+            for (int column = 1; column <= width; column++) {
+                exact.add(String.valueOf(rows.getObject(column)));
             }
-            return new Result(changes, keys);
+            changes.add(new Change(values(rows, width), exact, rows.getString("_op"), time));
         }
+        return new Result(changes, keys, null);
     }
 
-    /** A row as text, with numbers to nine digits whatever their type. */
+    /** A row as text, with numbers to five decimals whatever their type. The odd offset keeps them off the rounding points. */
     static List<String> values(ResultSet rows, int width) throws SQLException {
         List<String> values = new ArrayList<>();
         for (int column = 1; column <= width; column++) {
             Object value = rows.getObject(column);
-            values.add(
-                    value instanceof Number
-                            ? new BigDecimal(value.toString(), new MathContext(9))
-                                    .stripTrailingZeros()
-                                    .toPlainString()
-                            : String.valueOf(value));
+            values.add(String.valueOf(value instanceof Number number ? (Object) (Math.floor(number.doubleValue() * 1e5 + 0.4142) / 1e5) : value));
         }
         return values;
     }
 
-    private void execute(String sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(sql);
-        }
-    }
-
     @Override
     public void close() throws SQLException {
-        execute("SHUTDOWN");
+        Sql.run(connection, "SHUTDOWN");
         connection.close();
     }
 }

@@ -1,8 +1,8 @@
-package io.felucca.corpus;
+package io.felucca.acceptance.corpus;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.felucca.corpus.Corpus.Question;
+import io.felucca.acceptance.corpus.Corpus.Question;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.security.MessageDigest;

@@ -1,9 +1,9 @@
-package io.felucca.corpus;
+package io.felucca.acceptance.corpus;
 
 import io.felucca.acceptance.Sql;
-import io.felucca.corpus.Corpus.Command;
-import io.felucca.corpus.Corpus.Entry;
-import io.felucca.corpus.Corpus.Question;
+import io.felucca.acceptance.corpus.Corpus.Command;
+import io.felucca.acceptance.corpus.Corpus.Entry;
+import io.felucca.acceptance.corpus.Corpus.Question;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;

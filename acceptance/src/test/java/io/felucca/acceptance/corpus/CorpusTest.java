@@ -1,4 +1,4 @@
-package io.felucca.corpus;
+package io.felucca.acceptance.corpus;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

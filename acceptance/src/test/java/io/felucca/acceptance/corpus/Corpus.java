@@ -1,4 +1,4 @@
-package io.felucca.corpus;
+package io.felucca.acceptance.corpus;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package io.felucca.corpus;
+package io.felucca.acceptance.corpus;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
