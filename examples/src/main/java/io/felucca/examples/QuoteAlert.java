@@ -18,7 +18,8 @@ import java.time.Instant;
  * </pre>
  */
 public final class QuoteAlert {
-    private static final String QUOTES = "CREATE STREAM quotes (sym VARCHAR, price DOUBLE, ts TIMESTAMP, WATERMARK FOR ts AS ts - INTERVAL '1' MINUTE)";
+    private static final String QUOTES =
+            "CREATE STREAM quotes (sym VARCHAR, price DOUBLE, ts TIMESTAMP, WATERMARK FOR ts AS ts - INTERVAL '1' MINUTE)";
 
     private QuoteAlert() {}
 
@@ -26,8 +27,13 @@ public final class QuoteAlert {
         double limit = arguments.length > 1 ? Double.parseDouble(arguments[1]) : 1;
         try (Connection connection = DriverManager.getConnection("jdbc:felucca:mem:quotes");
                 Statement statement = connection.createStatement()) {
-            statement.execute(arguments.length == 0 ? QUOTES : QUOTES + " WITH (connector = 'file', path = " + statement.enquoteLiteral(arguments[0]) + ")");
-            PreparedStatement query = connection.prepareStatement("SELECT sym FROM quotes WINDOW (price < ?) KEY (sym) FOR 10 MINUTES");
+            statement.execute(
+                    arguments.length == 0
+                            ? QUOTES
+                            : QUOTES + " WITH (connector = 'file', path = " + statement.enquoteLiteral(arguments[0])
+                                    + ")");
+            PreparedStatement query =
+                    connection.prepareStatement("SELECT sym FROM quotes WINDOW (price < ?) KEY (sym) FOR 10 MINUTES");
             query.setDouble(1, limit);
             ResultSet alerts = query.executeQuery();
 
@@ -43,8 +49,11 @@ public final class QuoteAlert {
             }
 
             while (alerts.next()) {
-                String news = alerts.getString("_op").equals("+") ? " has been under " + limit + " for ten minutes" : " has recovered";
-                System.out.println(Instant.ofEpochMilli(alerts.getLong("_time")) + " " + alerts.getString("sym") + news);
+                String news = alerts.getString("_op").equals("+")
+                        ? " has been under " + limit + " for ten minutes"
+                        : " has recovered";
+                System.out.println(
+                        Instant.ofEpochMilli(alerts.getLong("_time")) + " " + alerts.getString("sym") + news);
             }
             if (alerts.getWarnings() != null) {
                 System.err.println(alerts.getWarnings().getMessage());

@@ -10,7 +10,7 @@ import java.time.Instant;
 
 /**
  * On which routes are two or more buses stuck right now? A bus is stuck once it has crawled for five minutes, and until
- * it speeds up or goes silent for ten.
+ * it speeds up or is silent for more than ten.
  *
  * <pre>
  * TrafficMonitor       simulates a jam
@@ -30,13 +30,17 @@ public final class TrafficMonitor {
         try (Connection connection = DriverManager.getConnection("jdbc:felucca:mem:traffic");
                 Statement statement = connection.createStatement();
                 Statement query = connection.createStatement()) {
-            statement.execute(files.length == 0 ? BUSES : BUSES + " WITH (connector = 'file', path = " + statement.enquoteLiteral(files[0]) + ")");
+            statement.execute(
+                    files.length == 0
+                            ? BUSES
+                            : BUSES + " WITH (connector = 'file', path = " + statement.enquoteLiteral(files[0]) + ")");
             statement.execute("""
                     CREATE VIEW stuck AS
                     SELECT vehicle_id, route_id
-                    FROM buses WINDOW (speed < 3 AND timestamp > NOW() - INTERVAL '10' MINUTE)
+                    FROM buses WINDOW (speed < 3 AND timestamp >= NOW() - INTERVAL '10' MINUTE)
                                KEY (vehicle_id) FOR 5 MINUTES""");
-            ResultSet jams = query.executeQuery("SELECT route_id, COUNT(*) AS buses FROM stuck GROUP BY route_id HAVING COUNT(*) >= 2");
+            ResultSet jams = query.executeQuery(
+                    "SELECT route_id, COUNT(*) AS buses FROM stuck GROUP BY route_id HAVING COUNT(*) >= 2");
 
             if (files.length == 0) {
                 simulate(connection);
@@ -44,8 +48,10 @@ public final class TrafficMonitor {
             }
 
             while (jams.next()) {
-                String news = jams.getString("_op").equals("-") ? "is clear" : "has " + jams.getInt("buses") + " buses stuck";
-                System.out.println(Instant.ofEpochMilli(jams.getLong("_time")) + " route " + jams.getString("route_id") + " " + news);
+                String news =
+                        jams.getString("_op").equals("-") ? "is clear" : "has " + jams.getInt("buses") + " buses stuck";
+                System.out.println(Instant.ofEpochMilli(jams.getLong("_time")) + " route " + jams.getString("route_id")
+                        + " " + news);
             }
             if (jams.getWarnings() != null) {
                 System.err.println(jams.getWarnings().getMessage());

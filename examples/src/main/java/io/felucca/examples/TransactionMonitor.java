@@ -27,7 +27,11 @@ public final class TransactionMonitor {
         try (Connection connection = DriverManager.getConnection("jdbc:felucca:mem:payments");
                 Statement statement = connection.createStatement();
                 Statement query = connection.createStatement()) {
-            statement.execute(files.length == 0 ? PAYMENTS : PAYMENTS + " WITH (connector = 'file', path = " + statement.enquoteLiteral(files[0]) + ")");
+            statement.execute(
+                    files.length == 0
+                            ? PAYMENTS
+                            : PAYMENTS + " WITH (connector = 'file', path = " + statement.enquoteLiteral(files[0])
+                                    + ")");
             statement.execute("CREATE TABLE limits (card VARCHAR PRIMARY KEY, hourly DECIMAL(12, 2))");
             statement.execute("INSERT INTO limits VALUES ('gold', 5000)");
             statement.execute("SET CONTEXT usual_limit = 1000");

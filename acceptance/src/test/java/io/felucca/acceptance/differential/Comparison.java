@@ -19,7 +19,9 @@ record Comparison(Query query, String form, String options) {
         if (query.hasPeriodicInput()) {
             return new Comparison(query, "STREAM", options);
         }
-        boolean wholeAnswers = query.takesForms() && random.nextInt(6) == 0 && !query.forFelucca("").contains("DSTREAM");
+        boolean wholeAnswers = query.takesForms()
+                && random.nextInt(6) == 0
+                && query.inputs().stream().noneMatch(input -> input.sql().startsWith("("));
         return new Comparison(query, wholeAnswers ? "RSTREAM" : "", options);
     }
 
@@ -41,7 +43,9 @@ record Comparison(Query query, String form, String options) {
     }
 
     private List<List<String>> answerAt(long clock, History history, Oracle oracle) throws SQLException {
-        List<List<Row>> windows = query.inputs().stream().map(input -> input.model().holds(history.rows(input.stream()), clock)).toList();
+        List<List<Row>> windows = query.inputs().stream()
+                .map(input -> input.holds(history, clock))
+                .toList();
         return oracle.answer(windows, history.stored(history.version(clock, query.streams())));
     }
 
@@ -51,7 +55,11 @@ record Comparison(Query query, String form, String options) {
         int next = 0;
         for (long clock = 0; clock <= Math.max(0, history.lastClock(query.streams())); clock++) {
             for (; next < changes.size() && changes.get(next).time() <= clock; next++) {
-                require(next == 0 || changes.get(next - 1).time() <= changes.get(next).time(), "time goes back");
+                require(
+                        next == 0
+                                || changes.get(next - 1).time()
+                                        <= changes.get(next).time(),
+                        "time goes back");
                 fold(answer, changes.get(next), result.keys());
             }
             requireSame(answer.stream().map(Change::values).toList(), answerAt(clock, history, oracle), clock);
@@ -70,9 +78,14 @@ record Comparison(Query query, String form, String options) {
             throw new AssertionError("a row that was not reported is retracted: " + change);
         }
         if (keys != null) {
-            require(answer.stream().noneMatch(row -> row.exact().equals(change.exact())), "nothing changes in " + change);
+            require(
+                    answer.stream().noneMatch(row -> row.exact().equals(change.exact())),
+                    "nothing changes in " + change);
         }
-        boolean replaces = keys != null && answer.removeIf(row -> keys.stream().allMatch(key -> row.exact().get(key).equals(change.exact().get(key))));
+        boolean replaces = keys != null
+                && answer.removeIf(row -> keys.stream()
+                        .allMatch(key ->
+                                row.exact().get(key).equals(change.exact().get(key))));
         if (replaces != change.op().equals("u")) {
             throw new AssertionError("the op is wrong in " + change);
         }
@@ -83,7 +96,8 @@ record Comparison(Query query, String form, String options) {
         Map<Long, List<List<String>>> expected = new TreeMap<>();
         for (Report report : query.periodic().model().apply(history)) {
             if (!report.rows().isEmpty()) {
-                expected.computeIfAbsent(report.time(), time -> new ArrayList<>()).addAll(oracle.answer(List.of(report.rows()), history.stored(report.version())));
+                expected.computeIfAbsent(report.time(), time -> new ArrayList<>())
+                        .addAll(oracle.answer(List.of(report.rows()), history.stored(report.version())));
             }
         }
         requireSameAtEachTime(result, expected);
@@ -114,7 +128,8 @@ record Comparison(Query query, String form, String options) {
         List<String> got = actual.stream().map(Object::toString).sorted().toList();
         List<String> wanted = expected.stream().map(Object::toString).sorted().toList();
         if (!got.equals(wanted)) {
-            throw new AssertionError("the answer differs: at " + clock + " it is " + got + ", and the oracle's is " + wanted);
+            throw new AssertionError(
+                    "the answer differs: at " + clock + " it is " + got + ", and the oracle's is " + wanted);
         }
     }
 

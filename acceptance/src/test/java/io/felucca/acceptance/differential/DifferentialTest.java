@@ -77,14 +77,21 @@ class DifferentialTest {
                 Random random = Trial.random(seed);
                 Script script = Script.random(random);
                 Query query = Generator.query(random, true);
-                Stream<String> forms = query.takesForms() ? Stream.of("", "STREAM", "ISTREAM", "DSTREAM", "RSTREAM") : Stream.of("", "STREAM");
+                Stream<String> forms = query.takesForms()
+                        ? Stream.of("", "STREAM", "ISTREAM", "DSTREAM", "RSTREAM")
+                        : Stream.of("", "STREAM");
                 // The count shows every step at which rows leave, and whether a row entered in the same one.
-                List<String> queries = Stream.concat(forms.map(query::forFelucca), Stream.of("SELECT COUNT(*) FROM a [RANGE 3 MILLISECONDS]")).toList();
+                List<String> queries = Stream.concat(
+                                forms.map(query::forFelucca),
+                                Stream.of("SELECT COUNT(*) FROM a [RANGE 3 MILLISECONDS]"))
+                        .toList();
                 String name = "seed " + seed + ": " + queries.get(0);
                 List<Result> oneByOne = run.play(script, queries, () -> 1);
                 assertThat(oneByOne).as(name).allMatch(result -> result.error() == null);
                 assertThat(run.play(script, queries, () -> 1000)).as(name).isEqualTo(oneByOne);
-                assertThat(run.play(script, queries, () -> 1 + random.nextInt(7))).as(name).isEqualTo(oneByOne);
+                assertThat(run.play(script, queries, () -> 1 + random.nextInt(7)))
+                        .as(name)
+                        .isEqualTo(oneByOne);
             }
         }
     }

@@ -9,7 +9,8 @@ import java.util.stream.IntStream;
 final class Generator {
     static final int MOST_WINDOWS = 4;
 
-    private static final String CONSTANTS = "(SELECT * FROM (VALUES (1, 2, CAST(0.5 AS DOUBLE PRECISION), 's1', 1.25), (2, 5, CAST(2 AS DOUBLE PRECISION), 's0', 0.75)) AS two(k, v, d, s, m))";
+    private static final String CONSTANTS =
+            "(SELECT * FROM (VALUES (1, 2, CAST(0.5 AS DOUBLE PRECISION), 's1', 1.25), (2, 5, CAST(2 AS DOUBLE PRECISION), 's0', 0.75)) AS two(k, v, d, s, m))";
 
     private final Random random;
     private final Terms terms;
@@ -51,7 +52,8 @@ final class Generator {
             return stored ? "t" : CONSTANTS;
         }
         // A window that is read twice, or by two queries, is one that Felucca may share.
-        return add(!inputs.isEmpty() && random.nextInt(8) == 0 ? inputs.get(0) : Sliding.random(random, stream(), stored));
+        return add(
+                !inputs.isEmpty() && random.nextInt(8) == 0 ? inputs.get(0) : Sliding.random(random, stream(), stored));
     }
 
     private String stream() {
@@ -92,8 +94,13 @@ final class Generator {
     private Query unwindowed() {
         String from = " FROM " + add(Sliding.none("a")) + " x" + terms.pick("", " WHERE " + terms.filter("x"));
         return switch (random.nextInt(4)) {
-            case 0, 1 -> new Query("x.k, x.ts, " + terms.overTime("x") + ", " + terms.overTime("x"), from, inputs, null);
-            case 2 -> select(" FROM (SELECT " + Terms.columns("x") + from + terms.pick(" UNION ALL", " UNION", " EXCEPT") + " SELECT " + Terms.columns("y") + " FROM " + add(Sliding.none("b")) + " y) x", "x");
+            case 0, 1 ->
+                new Query("x.k, x.ts, " + terms.overTime("x") + ", " + terms.overTime("x"), from, inputs, null);
+            case 2 ->
+                select(
+                        " FROM (SELECT " + Terms.columns("x") + from + terms.pick(" UNION ALL", " UNION", " EXCEPT")
+                                + " SELECT " + Terms.columns("y") + " FROM " + add(Sliding.none("b")) + " y) x",
+                        "x");
             default -> select(from, "x");
         };
     }
@@ -101,14 +108,33 @@ final class Generator {
     private Query boundedByTime() {
         String from = " FROM " + add(Sliding.none("a")) + " x";
         String other = add(Sliding.none(stream())) + " y";
-        String condition = "x.k = y.k AND " + terms.pick("y.ts BETWEEN x.ts AND x.ts + 6", "x.ts = y.ts", "x.ts - y.ts BETWEEN -3 AND 8", "y.ts > x.ts - 9 AND x.ts - 2 >= y.ts") + terms.pick("", " AND " + terms.condition("x", "y"));
+        String condition = "x.k = y.k AND "
+                + terms.pick(
+                        "y.ts BETWEEN x.ts AND x.ts + 6",
+                        "x.ts = y.ts",
+                        "x.ts - y.ts BETWEEN -3 AND 8",
+                        "y.ts > x.ts - 9 AND x.ts - 2 >= y.ts")
+                + terms.pick("", " AND " + terms.condition("x", "y"));
         return random.nextInt(4) == 0
-                ? select(from + " WHERE " + terms.pick("", "NOT ") + "EXISTS (SELECT 1 FROM " + other + " WHERE " + condition + ")", "x")
-                : select(from + terms.pick(" JOIN ", " JOIN ", " LEFT JOIN ", " RIGHT JOIN ", postgres ? " FULL JOIN " : " JOIN ") + other + " ON " + condition, "y");
+                ? select(
+                        from + " WHERE " + terms.pick("", "NOT ") + "EXISTS (SELECT 1 FROM " + other + " WHERE "
+                                + condition + ")",
+                        "x")
+                : select(
+                        from
+                                + terms.pick(
+                                        " JOIN ",
+                                        " JOIN ",
+                                        " LEFT JOIN ",
+                                        " RIGHT JOIN ",
+                                        postgres ? " FULL JOIN " : " JOIN ")
+                                + other + " ON " + condition,
+                        "y");
     }
 
     private Query threeWayJoin() {
-        String from = " FROM " + leaf() + " x, " + leaf() + " y, " + leaf() + " z WHERE " + terms.condition("x", "z") + " AND " + terms.condition(terms.pick("x", "z"), "y");
+        String from = " FROM " + leaf() + " x, " + leaf() + " y, " + leaf() + " z WHERE " + terms.condition("x", "z")
+                + " AND " + terms.condition(terms.pick("x", "z"), "y");
         return select(from, terms.pick("y", "z"));
     }
 
@@ -122,11 +148,16 @@ final class Generator {
             list.addAll(random.nextInt(5) == 0 ? List.of() : keys);
             IntStream.rangeClosed(0, random.nextInt(4)).forEach(i -> list.add(terms.aggregate(terms.pick("x", other))));
             String grouping = postgres ? terms.pick("%s", "%s", "%s", "ROLLUP (%s)", "CUBE (%s)") : "%s";
-            tail = (keys.isEmpty() ? "" : " GROUP BY " + grouping.formatted(String.join(", ", keys))) + terms.pick("", "", "", " HAVING COUNT(*) > 1");
+            tail = (keys.isEmpty() ? "" : " GROUP BY " + grouping.formatted(String.join(", ", keys)))
+                    + terms.pick("", "", "", " HAVING COUNT(*) > 1");
         } else {
-            IntStream.rangeClosed(0, random.nextInt(4)).forEach(i -> list.add(terms.value(random.nextInt(5), terms.pick("x", other))));
+            IntStream.rangeClosed(0, random.nextInt(4))
+                    .forEach(i -> list.add(terms.value(random.nextInt(5), terms.pick("x", other))));
             if (random.nextInt(5) == 0) {
-                tail = " ORDER BY " + terms.order(IntStream.rangeClosed(1, list.size()).mapToObj(String::valueOf).toList()) + relations.limit();
+                tail = " ORDER BY "
+                        + terms.order(IntStream.rangeClosed(1, list.size())
+                                .mapToObj(String::valueOf)
+                                .toList()) + relations.limit();
             }
         }
         String distinct = !groups && random.nextInt(6) == 0 ? "DISTINCT " : "";

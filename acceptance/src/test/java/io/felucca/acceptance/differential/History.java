@@ -69,7 +69,13 @@ final class History {
             }
         }
         for (String closing : Script.STREAMS) {
-            raise(closing, waiting.stream().filter(row -> row.stream().equals(closing)).mapToLong(Insert::ts).max().orElse(NO_CLOCK));
+            raise(
+                    closing,
+                    waiting.stream()
+                            .filter(row -> row.stream().equals(closing))
+                            .mapToLong(Insert::ts)
+                            .max()
+                            .orElse(NO_CLOCK));
         }
     }
 
@@ -81,7 +87,8 @@ final class History {
                 .toList();
         waiting.removeIf(row -> row.stream().equals(stream) && row.ts() <= watermark);
         List<Row> rows = released.get(stream);
-        due.forEach(row -> rows.add(new Row(rows.size(), row.values(), row.ts(), row.ts(), watermarksAtCommits.size())));
+        due.forEach(
+                row -> rows.add(new Row(rows.size(), row.values(), row.ts(), row.ts(), watermarksAtCommits.size())));
     }
 
     /** A stream's rows in the order of their release. */

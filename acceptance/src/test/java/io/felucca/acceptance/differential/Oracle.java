@@ -57,8 +57,10 @@ final class Oracle implements AutoCloseable {
         }
         try (Statement statement = connection.createStatement()) {
             for (String table : tables) {
-                statement.execute("CREATE LOCAL TEMPORARY TABLE " + table + " (" + Script.COLUMNS + ", ts BIGINT, id INT)");
-                inserts.put(table, connection.prepareStatement("INSERT INTO " + table + " VALUES (?, ?, ?, ?, ?, ?, ?)"));
+                statement.execute(
+                        "CREATE LOCAL TEMPORARY TABLE " + table + " (" + Script.COLUMNS + ", ts BIGINT, id INT)");
+                inserts.put(
+                        table, connection.prepareStatement("INSERT INTO " + table + " VALUES (?, ?, ?, ?, ?, ?, ?)"));
                 deletes.put(table, connection.prepareStatement("DELETE FROM " + table + " WHERE id = ?"));
             }
         }
@@ -67,10 +69,18 @@ final class Oracle implements AutoCloseable {
 
     List<List<String>> answer(List<List<Row>> windows, Stored stored) throws SQLException {
         for (int i = 0; i < windows.size(); i++) {
-            fill("w" + i, windows.get(i).stream().map(row -> new Held(row.id(), row.values(), row.ts())).collect(Collectors.toSet()));
+            fill(
+                    "w" + i,
+                    windows.get(i).stream()
+                            .map(row -> new Held(row.id(), row.values(), row.ts()))
+                            .collect(Collectors.toSet()));
         }
         if (sql.matches(".* t\\b.*")) {
-            fill("t", stored.table().entrySet().stream().map(row -> new Held(row.getKey(), row.getValue(), 0)).collect(Collectors.toSet()));
+            fill(
+                    "t",
+                    stored.table().entrySet().stream()
+                            .map(row -> new Held(row.getKey(), row.getValue(), 0))
+                            .collect(Collectors.toSet()));
         }
         if (sql.contains("FROM c)")) {
             fill("c", Set.of(new Held(0, new Values(null, stored.context(), null, null, null), 0)));

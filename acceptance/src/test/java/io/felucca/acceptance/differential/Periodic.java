@@ -19,9 +19,12 @@ record Periodic(String sql, List<String> streams, Function<History, List<Report>
     private static final List<String> ONE = List.of("a");
 
     /** A stream with no window, in a query that treats each row alone and so looks the table up. */
-    static final Periodic LOOKUP = new Periodic("a", ONE, history -> history.rows("a").stream()
-            .map(row -> new Report(row.time(), List.of(row), row.version()))
-            .toList());
+    static final Periodic LOOKUP = new Periodic(
+            "a",
+            ONE,
+            history -> history.rows("a").stream()
+                    .map(row -> new Report(row.time(), List.of(row), row.version()))
+                    .toList());
 
     static Periodic random(Random random) {
         int size = 1 + random.nextInt(12);
@@ -29,8 +32,18 @@ record Periodic(String sql, List<String> streams, Function<History, List<Report>
         boolean byKey = random.nextBoolean();
         return switch (random.nextInt(5)) {
             case 0 -> new Periodic("a " + hopSql(size, slide), ONE, history -> hops(history, size, slide));
-            case 1 -> cut(byKey, "ROWS " + (1 + size / 3) + " SLIDE " + (1 + slide / 2), (history, rows) -> jumps(rows, 1 + size / 3, 1 + slide / 2));
-            case 2 -> cut(byKey, "SESSION " + slide + " MILLISECONDS", (history, rows) -> sessions(rows, slide).stream().map(report -> timed(history, report.time(), report.rows(), ONE)).toList());
+            case 1 ->
+                cut(
+                        byKey,
+                        "ROWS " + (1 + size / 3) + " SLIDE " + (1 + slide / 2),
+                        (history, rows) -> jumps(rows, 1 + size / 3, 1 + slide / 2));
+            case 2 ->
+                cut(
+                        byKey,
+                        "SESSION " + slide + " MILLISECONDS",
+                        (history, rows) -> sessions(rows, slide).stream()
+                                .map(report -> timed(history, report.time(), report.rows(), ONE))
+                                .toList());
             case 3 -> cut(byKey, "UNTIL v > " + (slide - 1), (history, rows) -> marks(history, rows, slide - 1));
             default -> triggered(byKey, random.nextBoolean() ? 0 : 2 + size);
         };
@@ -43,16 +56,23 @@ record Periodic(String sql, List<String> streams, Function<History, List<Report>
         return switch (random.nextInt(4)) {
             case 0 -> holdingLast(stream, "[ROWS " + size + " SLIDE " + slide + "]", rows -> jumps(rows, size, slide));
             case 1 -> holdingLast(stream, "[SESSION " + slide + " MILLISECONDS]", rows -> sessions(rows, slide));
-            default -> new Sliding(stream, hopSql(size, slide), (rows, now) -> between(rows, now / slide * slide - size, now / slide * slide));
+            default ->
+                new Sliding(
+                        stream,
+                        hopSql(size, slide),
+                        (rows, now) -> between(rows, now / slide * slide - size, now / slide * slide));
         };
     }
 
     private static Sliding holdingLast(String stream, String sql, Function<List<Row>, List<Report>> reports) {
-        return new Sliding(stream, sql, (rows, now) -> reports.apply(rows).stream()
-                .filter(report -> report.time() <= now)
-                .reduce((earlier, later) -> later)
-                .map(Report::rows)
-                .orElse(List.of()));
+        return new Sliding(
+                stream,
+                sql,
+                (rows, now) -> reports.apply(rows).stream()
+                        .filter(report -> report.time() <= now)
+                        .reduce((earlier, later) -> later)
+                        .map(Report::rows)
+                        .orElse(List.of()));
     }
 
     private static String hopSql(int range, int slide) {
@@ -60,9 +80,12 @@ record Periodic(String sql, List<String> streams, Function<History, List<Report>
     }
 
     private static Periodic cut(boolean byKey, String sql, BiFunction<History, List<Row>, List<Report>> model) {
-        return new Periodic("a [" + (byKey ? "PARTITION BY k " : "") + sql + "]", ONE, history -> byKey
-                ? Sliding.ofEachKey(history.rows("a"), rows -> model.apply(history, rows))
-                : model.apply(history, history.rows("a")));
+        return new Periodic(
+                "a [" + (byKey ? "PARTITION BY k " : "") + sql + "]",
+                ONE,
+                history -> byKey
+                        ? Sliding.ofEachKey(history.rows("a"), rows -> model.apply(history, rows))
+                        : model.apply(history, history.rows("a")));
     }
 
     private static List<Report> hops(History history, int range, int slide) {
@@ -111,26 +134,44 @@ record Periodic(String sql, List<String> streams, Function<History, List<Report>
     }
 
     private static Periodic triggered(boolean byKey, int timeout) {
-        String sql = "a TRIGGER WINDOW BY b" + (byKey ? " PARTITION BY k" : "") + (timeout == 0 ? "" : " TIMEOUT " + timeout + " MILLISECONDS");
-        return new Periodic(sql, Script.STREAMS, history -> byKey
-                ? Sliding.ofEachKey(history.rows("b"), triggers -> {
-                    Integer key = triggers.get(0).values().k();
-                    return beats(history, where(history.rows("a"), row -> Objects.equals(row.values().k(), key)), triggers, timeout);
-                })
-                : beats(history, history.rows("a"), history.rows("b"), timeout));
+        String sql = "a TRIGGER WINDOW BY b" + (byKey ? " PARTITION BY k" : "")
+                + (timeout == 0 ? "" : " TIMEOUT " + timeout + " MILLISECONDS");
+        return new Periodic(
+                sql,
+                Script.STREAMS,
+                history -> byKey
+                        ? Sliding.ofEachKey(history.rows("a"), rows -> {
+                            Integer key = rows.get(0).values().k();
+                            return beats(
+                                    history,
+                                    rows,
+                                    where(
+                                            history.rows("b"),
+                                            row -> Objects.equals(row.values().k(), key)),
+                                    timeout);
+                        })
+                        : beats(history, history.rows("a"), history.rows("b"), timeout));
     }
 
     private static List<Report> beats(History history, List<Row> rows, List<Row> triggers, int timeout) {
         List<Report> reports = new ArrayList<>();
-        long last = history.lastClock(Script.STREAMS);
-        for (int i = 0; i < triggers.size(); i++) {
-            long start = triggers.get(i).time();
-            long next = i + 1 < triggers.size() ? triggers.get(i + 1).time() : Long.MAX_VALUE;
-            for (; timeout > 0 && start + timeout < next && start <= last; start += timeout) {
-                reports.add(timed(history, start + timeout, between(rows, start, start + timeout), Script.STREAMS));
-            }
-            if (next != Long.MAX_VALUE) {
-                reports.add(timed(history, next, between(rows, start, next), Script.STREAMS));
+        Long opened = null;
+        // Until the first trigger, the timeout counts from the first row.
+        long waitsSince = rows.isEmpty() ? Integer.MAX_VALUE : rows.get(0).time();
+        for (long now = 0; now <= history.lastClock(Script.STREAMS); now++) {
+            List<Row> firing = between(triggers, now, now + 1);
+            boolean timesOut = timeout > 0 && now == waitsSince + timeout;
+            if (timesOut || !firing.isEmpty()) {
+                if (opened != null) {
+                    // A trigger may be released when the clock is at its time already, and so after commits at that
+                    // clock.
+                    int version = Math.max(
+                            history.version(now - 1, Script.STREAMS),
+                            timesOut ? 0 : firing.get(0).version());
+                    reports.add(new Report(now, between(rows, opened, now), version));
+                }
+                opened = now;
+                waitsSince = now;
             }
         }
         return reports;

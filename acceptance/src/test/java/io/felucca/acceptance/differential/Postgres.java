@@ -32,17 +32,30 @@ final class Postgres implements AutoCloseable {
             port = free.getLocalPort();
         }
         if (ROOT) {
-            Files.setOwner(folder, folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
+            Files.setOwner(
+                    folder,
+                    folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
         }
         run("initdb", "-D", "data", "-U", "test", "-A", "trust", "--locale=C", "--no-sync");
-        run("pg_ctl", "-D", "data", "-l", "log", "-w", "start", "-o", "-h 127.0.0.1 -p " + port + " -k '' -c fsync=off -c jit=off");
+        run(
+                "pg_ctl",
+                "-D",
+                "data",
+                "-l",
+                "log",
+                "-w",
+                "start",
+                "-o",
+                "-h 127.0.0.1 -p " + port + " -k '' -c fsync=off -c jit=off");
     }
 
     private static Path programs() {
         File[] debian = new File("/usr/lib/postgresql").listFiles();
         return Stream.concat(
-                        Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1)).map(Path::of),
-                        Stream.of(debian == null ? new File[0] : debian).map(version -> version.toPath().resolve("bin")))
+                        Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
+                                .map(Path::of),
+                        Stream.of(debian == null ? new File[0] : debian)
+                                .map(version -> version.toPath().resolve("bin")))
                 .filter(folder -> Files.isExecutable(folder.resolve("initdb")))
                 .findFirst()
                 .orElseGet(() -> {
@@ -53,14 +66,18 @@ final class Postgres implements AutoCloseable {
     }
 
     Connection connect() throws SQLException {
-        return DriverManager.getConnection("jdbc:postgresql://127.0.0.1:" + port + "/postgres?prepareThreshold=1", "test", "");
+        return DriverManager.getConnection(
+                "jdbc:postgresql://127.0.0.1:" + port + "/postgres?prepareThreshold=1", "test", "");
     }
 
     private void run(String program, String... arguments) throws IOException {
         List<String> command = new ArrayList<>(ROOT ? List.of("setpriv", "--reuid=nobody") : List.of());
         command.add(programs.resolve(program).toString());
         command.addAll(List.of(arguments));
-        Process process = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
+        Process process = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .start();
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         if (process.onExit().join().exitValue() != 0) {
             throw new IOException(program + " failed: " + output);

@@ -11,7 +11,9 @@ import java.util.List;
  */
 record Query(String list, String rest, List<Sliding> inputs, Periodic periodic) {
     List<String> streams() {
-        return periodic != null ? periodic.streams() : inputs.stream().map(Sliding::stream).distinct().toList();
+        return periodic != null
+                ? periodic.streams()
+                : inputs.stream().map(Sliding::stream).distinct().toList();
     }
 
     /** Whether the select list can be put in RSTREAM and its kin. */
@@ -27,13 +29,16 @@ record Query(String list, String rest, List<Sliding> inputs, Periodic periodic) 
     String forFelucca(String form) {
         String sql = switch (form) {
             case "" -> text();
-            case "STREAM" -> list == null ? "SELECT STREAM * FROM (" + rest + ") whole" : "SELECT STREAM " + list + rest;
+            case "STREAM" ->
+                list == null ? "SELECT STREAM * FROM (" + rest + ") whole" : "SELECT STREAM " + list + rest;
             default -> "SELECT " + form + "(" + list + ")" + rest;
         };
         for (int i = 0; i < inputs.size(); i++) {
             sql = sql.replace("{" + i + "}", inputs.get(i).sql());
         }
-        return sql.replace("{0}", periodic == null ? "" : periodic.sql()).replace("{context}", "CONTEXT('c')").replace("{arrival}", "");
+        return sql.replace("{0}", periodic == null ? "" : periodic.sql())
+                .replace("{context}", "CONTEXT('c')")
+                .replace("{arrival}", "");
     }
 
     /** The query over the tables w0, w1 and so on, which hold the windows' rows. */
@@ -41,9 +46,12 @@ record Query(String list, String rest, List<Sliding> inputs, Periodic periodic) 
         String sql = text();
         for (int i = 0; i < inputs.size(); i++) {
             String condition = inputs.get(i).condition();
-            sql = sql.replace("{" + i + "}", condition == null ? "w" + i : "(SELECT * FROM w" + i + " WHERE " + condition + ")");
+            sql = sql.replace(
+                    "{" + i + "}", condition == null ? "w" + i : "(SELECT * FROM w" + i + " WHERE " + condition + ")");
         }
-        return sql.replace("{0}", "w0").replace("{context}", "(SELECT v FROM c)").replace("{arrival}", ", id");
+        return sql.replace("{0}", "w0")
+                .replace("{context}", "(SELECT v FROM c)")
+                .replace("{arrival}", ", id");
     }
 
     private String text() {

@@ -44,12 +44,17 @@ final class Relations {
         String from = " FROM " + item(below) + " " + x;
         return switch (random.nextInt(13)) {
             case 0 -> "SELECT " + list(column -> terms.value(column, x)) + from + " WHERE " + terms.filter(x);
-            case 1 -> "SELECT DISTINCT " + list(column -> column == 0 || column == 3 ? terms.value(column, x) : constant(column)) + from;
-            case 2 -> "SELECT " + list(column -> column == 0 ? x + ".k" : terms.exactAggregate(column, x)) + from + " GROUP BY " + x + ".k" + terms.pick("", "", " HAVING COUNT(*) > 1");
+            case 1 ->
+                "SELECT DISTINCT "
+                        + list(column -> column == 0 || column == 3 ? terms.value(column, x) : constant(column)) + from;
+            case 2 ->
+                "SELECT " + list(column -> column == 0 ? x + ".k" : terms.exactAggregate(column, x)) + from
+                        + " GROUP BY " + x + ".k" + terms.pick("", "", " HAVING COUNT(*) > 1");
             case 3 -> "SELECT " + list(column -> terms.exactAggregate(column, x)) + from;
             case 4 -> "SELECT " + Terms.columns(x) + from + " ORDER BY " + terms.totalOrder(x) + limit();
             case 5 -> topOfEachKey(x, from);
-            case 6 -> "SELECT " + list(column -> column == 1 ? terms.over(x) : x + "." + Terms.COLUMNS.get(column)) + from;
+            case 6 ->
+                "SELECT " + list(column -> column == 1 ? terms.over(x) : x + "." + Terms.COLUMNS.get(column)) + from;
             case 7, 8 -> setOperation(x, from);
             default -> rowByRow(x, from, true);
         };
@@ -61,11 +66,14 @@ final class Relations {
         return switch (random.nextInt(6)) {
             case 0, 1, 2 -> {
                 String join = join(x, y, outer);
-                yield "SELECT " + list(column -> terms.value(column, random.nextBoolean() ? x : y)) + from + join + terms.pick("", "", " WHERE " + terms.filter(y));
+                yield "SELECT " + list(column -> terms.value(column, random.nextBoolean() ? x : y)) + from + join
+                        + terms.pick("", "", " WHERE " + terms.filter(y));
             }
             case 3, 4 -> "SELECT " + Terms.columns(x) + from + " WHERE " + test(x, true);
             default -> {
-                String value = random.nextBoolean() ? scalar(x) : "CASE " + test(x, false) + " WHEN TRUE THEN 1 WHEN FALSE THEN 0 END";
+                String value = random.nextBoolean()
+                        ? scalar(x)
+                        : "CASE " + test(x, false) + " WHEN TRUE THEN 1 WHEN FALSE THEN 0 END";
                 yield "SELECT " + list(column -> column == 1 ? value : terms.value(column, x)) + from;
             }
         };
@@ -81,13 +89,16 @@ final class Relations {
         // PostgreSQL needs an equality in a full join.
         return choice == 7 && outer
                 ? " FULL JOIN " + right + x + ".k = " + y + ".k" + terms.pick("", " AND " + terms.condition(x, y))
-                : (choice < 3 ? " JOIN " : choice < 6 || !outer ? " LEFT JOIN " : " RIGHT JOIN ") + right + terms.condition(x, y);
+                : (choice < 3 ? " JOIN " : choice < 6 || !outer ? " LEFT JOIN " : " RIGHT JOIN ")
+                        + right
+                        + terms.condition(x, y);
     }
 
     private String lateral(String x, String y) {
         String z = alias();
         if (random.nextInt(4) == 0) {
-            return " CROSS JOIN LATERAL (SELECT " + list(column -> column == 1 ? z + ".e" : terms.value(column, x)) + " FROM UNNEST(ARRAY[" + x + ".k, " + x + ".v, 7]) AS " + z + "(e)) " + y;
+            return " CROSS JOIN LATERAL (SELECT " + list(column -> column == 1 ? z + ".e" : terms.value(column, x))
+                    + " FROM UNNEST(ARRAY[" + x + ".k, " + x + ".v, 7]) AS " + z + "(e)) " + y;
         }
         String from = " FROM " + other() + " " + z + " WHERE " + terms.condition(x, z);
         String subquery = switch (random.nextInt(3)) {
@@ -102,9 +113,13 @@ final class Relations {
         String ranked = alias();
         String rank = random.nextBoolean()
                 ? "ROW_NUMBER() OVER (PARTITION BY " + x + ".k ORDER BY " + terms.totalOrder(x)
-                : terms.pick("RANK", "DENSE_RANK") + "() OVER (PARTITION BY " + x + ".s ORDER BY " + x + ".v DESC NULLS LAST";
-        String kept = random.nextBoolean() ? Terms.columns(ranked) : Terms.columns(ranked).replace(ranked + ".v", "CAST(n AS INT) AS v");
-        return "SELECT " + kept + " FROM (SELECT " + Terms.columns(x) + ", " + rank + ") AS n" + from + ") " + ranked + " WHERE n " + terms.pick("<= 2", "= 1", "< 4", "= 2");
+                : terms.pick("RANK", "DENSE_RANK") + "() OVER (PARTITION BY " + x + ".s ORDER BY " + x
+                        + ".v DESC NULLS LAST";
+        String kept = random.nextBoolean()
+                ? Terms.columns(ranked)
+                : Terms.columns(ranked).replace(ranked + ".v", "CAST(n AS INT) AS v");
+        return "SELECT " + kept + " FROM (SELECT " + Terms.columns(x) + ", " + rank + ") AS n" + from + ") " + ranked
+                + " WHERE n " + terms.pick("<= 2", "= 1", "< 4", "= 2");
     }
 
     private String setOperation(String x, String from) {
@@ -113,8 +128,10 @@ final class Relations {
                 ? terms.pick("UNION", "UNION ALL", "INTERSECT ALL", "EXCEPT ALL", "EXCEPT ALL")
                 : terms.pick("UNION", "UNION ALL", "INTERSECT", "EXCEPT");
         int second = 1 + random.nextInt(4);
-        return "SELECT " + list(column -> column == 0 || column == second ? terms.value(column, x) : constant(column)) + from + " " + operation
-                + " SELECT " + list(column -> column == 0 || column == second ? terms.value(column, y) : constant(column)) + " FROM " + other() + " " + y;
+        return "SELECT " + list(column -> column == 0 || column == second ? terms.value(column, x) : constant(column))
+                + from + " " + operation + " SELECT "
+                + list(column -> column == 0 || column == second ? terms.value(column, y) : constant(column)) + " FROM "
+                + other() + " " + y;
     }
 
     /** A condition on x with a subquery or the context. */
@@ -134,11 +151,16 @@ final class Relations {
         }
         String test = switch (choice) {
             case 1, 2 -> terms.pick("", "NOT ") + "EXISTS (SELECT 1" + from + where + ")";
-            case 3, 4 -> x + ".k " + terms.pick("IN", "NOT IN") + " (SELECT " + y + terms.pick(".k", ".v") + from + where + ")";
-            case 5 -> x + ".v " + terms.pick("> ALL", "<= ANY", "= ALL", "<> ANY", ">= ALL") + " (SELECT " + y + ".v" + from + where + ")";
-            default -> postgres
-                    ? "(" + x + ".k, " + x + ".s) " + terms.pick("IN", "NOT IN") + " (SELECT " + y + ".k, " + y + ".s" + from + where + ")"
-                    : x + ".s IN (SELECT " + y + ".s" + from + where + " GROUP BY " + y + ".s HAVING COUNT(*) > 1)";
+            case 3, 4 ->
+                x + ".k " + terms.pick("IN", "NOT IN") + " (SELECT " + y + terms.pick(".k", ".v") + from + where + ")";
+            case 5 ->
+                x + ".v " + terms.pick("> ALL", "<= ANY", "= ALL", "<> ANY", ">= ALL") + " (SELECT " + y + ".v" + from
+                        + where + ")";
+            default ->
+                postgres
+                        ? "(" + x + ".k, " + x + ".s) " + terms.pick("IN", "NOT IN") + " (SELECT " + y + ".k, " + y
+                                + ".s" + from + where + ")"
+                        : x + ".s IN (SELECT " + y + ".s" + from + where + " GROUP BY " + y + ".s HAVING COUNT(*) > 1)";
         };
         return "(" + test + terms.pick("", "", "", " OR " + terms.filter(x)) + ")";
     }
@@ -152,7 +174,8 @@ final class Relations {
     }
 
     private String where(String x, String y) {
-        return terms.pick("", " WHERE " + terms.filter(y), " WHERE " + terms.condition(x, y), " WHERE " + terms.condition(x, y));
+        return terms.pick(
+                "", " WHERE " + terms.filter(y), " WHERE " + terms.condition(x, y), " WHERE " + terms.condition(x, y));
     }
 
     private String other() {

@@ -66,7 +66,10 @@ final class Run implements AutoCloseable {
         List<Result> results = new ArrayList<>();
         for (Statement statement : open) {
             try (statement) {
-                results.add(refusals.containsKey(statement) ? new Result(null, null, refusals.get(statement)) : read(statement.getResultSet()));
+                results.add(
+                        refusals.containsKey(statement)
+                                ? new Result(null, null, refusals.get(statement))
+                                : read(statement.getResultSet()));
             } catch (SQLException e) {
                 results.add(new Result(null, null, e.getMessage()));
             }
@@ -81,11 +84,15 @@ final class Run implements AutoCloseable {
                 apply(action);
                 continue;
             }
-            try (PreparedStatement insert = connection.prepareStatement("INSERT INTO " + first.stream() + " VALUES (?, ?, ?, ?, ?, ?)")) {
+            try (PreparedStatement insert =
+                    connection.prepareStatement("INSERT INTO " + first.stream() + " VALUES (?, ?, ?, ?, ?, ?)")) {
                 bind(insert, first.values(), first.ts());
                 insert.addBatch();
                 for (int more = batchSizes.getAsInt() - 1;
-                        more > 0 && next < actions.size() && actions.get(next) instanceof Insert row && row.stream().equals(first.stream());
+                        more > 0
+                                && next < actions.size()
+                                && actions.get(next) instanceof Insert row
+                                && row.stream().equals(first.stream());
                         more--, next++) {
                     bind(insert, row.values(), row.ts());
                     insert.addBatch();
@@ -112,7 +119,9 @@ final class Run implements AutoCloseable {
 
     private static Result read(ResultSet rows) throws SQLException {
         ContinuousResultSet continuous = rows.unwrap(ContinuousResultSet.class);
-        List<Integer> keys = continuous.isKeyed() ? continuous.keyColumns().stream().map(column -> column - 1).toList() : null;
+        List<Integer> keys = continuous.isKeyed()
+                ? continuous.keyColumns().stream().map(column -> column - 1).toList()
+                : null;
         int width = rows.getMetaData().getColumnCount() - 2;
         List<Change> changes = new ArrayList<>();
         while (rows.next()) {
@@ -131,7 +140,10 @@ final class Run implements AutoCloseable {
         List<String> values = new ArrayList<>();
         for (int column = 1; column <= width; column++) {
             Object value = rows.getObject(column);
-            values.add(String.valueOf(value instanceof Number number ? (Object) (Math.floor(number.doubleValue() * 1e5 + 0.4142) / 1e5) : value));
+            values.add(String.valueOf(
+                    value instanceof Number number
+                            ? (Object) (Math.floor(number.doubleValue() * 1e5 + 0.4142) / 1e5)
+                            : value));
         }
         return values;
     }

@@ -130,7 +130,8 @@ record Script(Map<String, Integer> delays, List<Commit> before, List<Action> act
 
     /** The script as SQL, around a query. */
     String describe(String query) {
-        List<String> lines = new ArrayList<>(STREAMS.stream().map(this::createStream).toList());
+        List<String> lines =
+                new ArrayList<>(STREAMS.stream().map(this::createStream).toList());
         before.forEach(commit -> lines.add(commit.sql()));
         lines.add(query);
         actions.forEach(action -> lines.add(action.sql()));

@@ -22,7 +22,9 @@ final class Trial {
         Random random = random(seed);
         this.seed = seed;
         this.script = Script.random(random);
-        this.comparisons = Stream.generate(() -> Comparison.random(random, postgres)).limit(CASES).toList();
+        this.comparisons = Stream.generate(() -> Comparison.random(random, postgres))
+                .limit(CASES)
+                .toList();
     }
 
     static Random random(int seed) {
@@ -35,7 +37,8 @@ final class Trial {
 
     private List<Failure> failures(Script input, List<Comparison> cases, Run run, Oracle oracle) throws SQLException {
         Random sizes = random(seed);
-        List<Result> results = run.play(input, cases.stream().map(Comparison::sql).toList(), () -> 1 + sizes.nextInt(12));
+        List<Result> results =
+                run.play(input, cases.stream().map(Comparison::sql).toList(), () -> 1 + sizes.nextInt(12));
         History history = new History(input);
         List<Failure> failures = new ArrayList<>();
         for (int i = 0; i < cases.size(); i++) {
@@ -54,7 +57,8 @@ final class Trial {
     String shrink(Failure failure, Run run, Oracle oracle) throws SQLException {
         List<Comparison> alone = List.of(failure.comparison());
         if (failures(script, alone, run, oracle).isEmpty()) {
-            return "seed " + seed + ", only beside its other queries: " + failure.message() + "\n" + script.describe(failure.comparison().sql());
+            return "seed " + seed + ", only beside its other queries: " + failure.message() + "\n"
+                    + script.describe(failure.comparison().sql());
         }
         Script least = script;
         String message = failure.message();
@@ -65,6 +69,7 @@ final class Trial {
                 message = still.get(0).message();
             }
         }
-        return "seed " + seed + ": " + message + "\n" + least.describe(failure.comparison().sql());
+        return "seed " + seed + ": " + message + "\n"
+                + least.describe(failure.comparison().sql());
     }
 }

@@ -2,6 +2,7 @@ package io.felucca.jdbc.cases;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
+import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import java.io.IOException;
@@ -20,9 +21,26 @@ class CasesTest {
 
     @TestFactory
     List<DynamicTest> cases() throws IOException {
+        List<DynamicTest> tests = tests(scripts());
+        assertThat(tests).isNotEmpty();
+        return tests;
+    }
+
+    @TestFactory
+    List<DynamicTest> conformance() throws IOException {
+        Path folder = Path.of(System.getProperty("felucca.root"), "../shared/cases");
+        if (!Files.isDirectory(folder)) {
+            String reason = "Skipping the conformance scripts: there is no " + folder.normalize();
+            System.out.println(reason);
+            abort(reason);
+        }
+        return tests(List.of(folder.resolve("core.cases"), folder.resolve("language.cases")));
+    }
+
+    private static List<DynamicTest> tests(List<Path> scripts) throws IOException {
         String wanted = System.getProperty("cases", "");
         List<DynamicTest> tests = new ArrayList<>();
-        for (Path path : scripts()) {
+        for (Path path : scripts) {
             String file = path.getFileName().toString();
             for (Case script : Case.parse(Files.readString(path))) {
                 for (String store : List.of("h2", "derby")) {
@@ -36,7 +54,6 @@ class CasesTest {
                 }
             }
         }
-        assertThat(tests).isNotEmpty();
         return tests;
     }
 
