@@ -223,7 +223,8 @@ final class Preparation {
 
     private SqlNode ordered(SqlOrderBy ordered) {
         SqlNode query = node(ordered.query);
-        if (!ordered.orderList.isEmpty() && orderBy == null) {
+        if (!ordered.orderList.isEmpty()) {
+            // The outermost is the last to come here.
             orderBy = Syntax.position(ordered.orderList);
         }
         int outer = namedQueries.size();

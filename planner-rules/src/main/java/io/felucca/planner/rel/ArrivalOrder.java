@@ -39,6 +39,7 @@ public final class ArrivalOrder {
         boolean passes = rel instanceof Filter
                 || JoinProperties.isLookup(rel)
                 || rel instanceof FlatMap
+                || rel instanceof Sample
                 || rel instanceof TopK
                 || rel instanceof Over
                 || (rel instanceof StreamWindow window && window.spec() instanceof WindowSpec.Unbounded);
