@@ -15,6 +15,7 @@ SELECT a.k, COUNT(r.w) FROM {a} a LEFT JOIN {r} r ON a.k = r.k AND r.ts BETWEEN 
 SELECT a.v, r.w, z.v FROM {a} a JOIN {r} r ON a.k = r.k AND r.ts BETWEEN a.ts AND a.ts + 3 JOIN {a} z ON z.k = r.w AND z.ts BETWEEN r.ts AND r.ts + 2
 SELECT k, (SELECT COUNT(*) FROM {a} a WHERE a.k = r.k AND a.ts BETWEEN r.ts - 4 AND r.ts + 1) FROM {r} r
 SELECT k, v FROM {a} a WHERE v < (SELECT COUNT(*) FROM {r} r WHERE r.k = a.k AND r.ts BETWEEN a.ts - 5 AND a.ts)
+SELECT a.v, r.w, c.name FROM {a} a LEFT JOIN {r} r ON r.ts = a.ts JOIN (VALUES (1, 'one'), (2, 'two')) AS c (k, name) ON c.k = a.k WHERE a.v IN (VALUES (0), (1), (2))
 -- From here on, neither has a window.
 SELECT a.v, r.w, z.v FROM {a} a LEFT JOIN {r} r ON a.k = r.k AND r.ts BETWEEN a.ts AND a.ts + 3 LEFT JOIN {a} z ON z.k = a.v AND z.ts BETWEEN a.ts - 1 AND a.ts + 1
 SELECT k FROM {a} a WHERE NOT EXISTS (SELECT 1 FROM {r} r WHERE r.k = a.k AND r.ts BETWEEN a.ts AND a.ts + 3) AND EXISTS (SELECT 1 FROM {r} r WHERE r.w = a.v AND r.ts BETWEEN a.ts - 2 AND a.ts + 1)

@@ -3,12 +3,10 @@ package io.felucca.planner.rule;
 import io.felucca.planner.rel.Net;
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.SubqueryJoin;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /**
@@ -63,25 +61,6 @@ public final class ArrivingRows {
         if (!passesRows(rel)) {
             return Rexes.append(rel, List.of(rel.getCluster().getRexBuilder().makeCall(SqlStdOperatorTable.RAND)));
         }
-        int tag = Rexes.width(rel.getInput(0));
-        RelNode input = tagged(rel.getInput(0));
-        if (rel instanceof Filter) {
-            return rel.copy(rel.getTraitSet(), List.of(input));
-        } else if (rel instanceof Project project) {
-            List<RexNode> projects = new ArrayList<>(project.getProjects());
-            projects.add(Rexes.refs(input).get(tag));
-            List<String> names = new ArrayList<>(rel.getRowType().getFieldNames());
-            names.add("tag");
-            return Rexes.project(input, projects, names);
-        }
-        SubqueryJoin join = (SubqueryJoin) rel;
-        List<RexNode> conditions = join.expressions().stream()
-                .map(each -> Rexes.renumber(each, column -> column < tag ? column : column + 1))
-                .toList();
-        RelNode joined =
-                new SubqueryJoin(input, join.getRight(), join.kind(), conditions, join.domain(), join.isLookup());
-        List<Integer> order = new ArrayList<>(Rexes.range(0, Rexes.width(joined)));
-        order.add(order.remove(tag));
-        return Rexes.select(joined, order);
+        return CarriedColumns.through(rel, tagged(rel.getInput(0)));
     }
 }

@@ -55,6 +55,7 @@ public final class Rewrites {
                         new BoundJoinByTime(),
                         new TimesIntoDomain(),
                         new JoinToInterval(),
+                        new LookupBelowRevisions(),
                         new CalculateBelowWindow()));
         rel = ColumnPruning.apply(run(rel, List.of(new ComputeJoinKeys())));
         rel = run(rel, List.of(new MergeProjects(), new CalculateBelowWindow(), new DistinctEndlessSubquery()));
