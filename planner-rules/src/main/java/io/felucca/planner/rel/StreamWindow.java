@@ -40,8 +40,7 @@ public final class StreamWindow extends AbstractRelNode implements StreamRel {
     }
 
     /**
-     * Whether the query reports whole answers, and each has one of this window's boundaries and bounds. Its partitions
-     * can then report one by one.
+     * Whether all the query's windows have this one's boundaries and bounds. Its partitions can then report one by one.
      */
     public boolean isLeading() {
         return leading;

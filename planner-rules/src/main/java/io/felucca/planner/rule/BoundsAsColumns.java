@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives a report's bounds, as columns, to a filter or projection that cannot work them out from the clock: one that is
- * inside the answer, or whose windows vary in length. Its windows must be leading.
+ * inside the answer, or whose windows vary in length. The answer must be reported whole, and its windows be leading.
  *
  * <pre>
  * Project(WINDOW_START(), v)        Project($1, v)

@@ -1,6 +1,7 @@
 package io.felucca.planner.rule;
 
 import io.felucca.planner.rel.PeriodicWindows;
+import io.felucca.planner.rel.Report;
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.StreamScan;
 import io.felucca.planner.rel.StreamWindow;
@@ -39,8 +40,9 @@ public final class Rewrites {
                 new ConditionIntoInputs(deterministic),
                 new KeyFilterBelowWindow(deterministic),
                 new CalculateBelowWindow());
-        RelNode rel =
-                run(answer, List.of(new ExtractOver(), new SortToTopK(), new CastSetInputs(), new UnionToDistinct()));
+        RelNode rel = run(
+                withLeadingWindows(answer),
+                List.of(new ExtractOver(), new SortToTopK(), new CastSetInputs(), new UnionToDistinct()));
         rel = run(rel, pushDown);
         // Each reordering leaves conditions to be pushed down before the next can be judged.
         for (int joins = StreamProperties.find(rel, Join.class).size(); joins > 1; joins--) {
@@ -63,19 +65,25 @@ public final class Rewrites {
                 rel, List.of(new TablesAsOfBoundary(), new SubqueryTablesAsOfBoundary(), new SetTablesAsOfBoundary()));
     }
 
+    private static RelNode withLeadingWindows(RelNode answer) {
+        return PeriodicWindows.agree(answer)
+                ? Trees.fromLeaves(answer, rel -> rel instanceof StreamWindow window ? window.asLeading() : rel)
+                : answer;
+    }
+
     /** Prepares for {@link #ofAnswer} an answer that is reported whole at each boundary. */
     public static RelNode ofPeriodicAnswer(RelNode answer) {
-        RelNode rel = run(answer, List.of(new BoundsOutOfGrouping()));
-        return PeriodicWindows.agree(rel)
-                ? Trees.fromLeaves(rel, node -> node instanceof StreamWindow window ? window.asLeading() : node)
-                : rel;
+        return run(answer, List.of(new BoundsOutOfGrouping()));
     }
 
     /** Rewrites an answer together with the nodes that say how it is reported. */
     public static RelNode ofResult(RelNode result) {
         RelNode rel = run(result, List.of(new ReportBelowCalculation(), new DropUnreadWindow()));
         rel = run(rel, List.of(new BoundsFromClock(StreamProperties.periodicWindows(result))));
-        rel = run(rel, List.of(new BoundsAsColumns()));
+        if (StreamProperties.find(rel, Report.class).stream()
+                .anyMatch(report -> report.kind() == Report.Kind.AT_BOUNDARIES)) {
+            rel = run(rel, List.of(new BoundsAsColumns()));
+        }
         return run(run(rel, List.of(new AggregateInPanes())), List.of(new MergeProjects(), new FilterBelowPanes()));
     }
 
