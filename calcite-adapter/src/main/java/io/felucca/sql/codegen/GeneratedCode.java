@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record GeneratedCode<T>(Class<T> type, String source, List<Object> constants) implements Code<T> {
     public GeneratedCode {
+        // Thousands of running queries may have this source.
+        source = source.intern();
         constants = List.copyOf(constants);
     }
 

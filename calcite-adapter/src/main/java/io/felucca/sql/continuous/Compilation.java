@@ -231,6 +231,6 @@ final class Compilation {
     }
 
     String code() {
-        return code.toString();
+        return code.toString().intern();
     }
 }

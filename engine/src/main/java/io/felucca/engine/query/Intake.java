@@ -132,6 +132,11 @@ final class Intake implements Recipient {
         return seat != null;
     }
 
+    boolean isIn(FilterIndex index) {
+        Seat indexed = seat;
+        return indexed != null && indexed.index().equals(index);
+    }
+
     boolean readsTables() {
         return !mirrors.isEmpty();
     }

@@ -4,6 +4,7 @@ import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.engine.setting.Settings;
+import io.felucca.engine.stream.FilterIndex;
 import io.felucca.engine.stream.LiveStream;
 import io.felucca.engine.stream.Sequence;
 import io.felucca.engine.stream.Stream;
@@ -38,7 +39,7 @@ public final class Queries {
     private final Set<ContinuousQuery> open = new LinkedHashSet<>();
     private final Set<ContinuousQuery> onTables = new LinkedHashSet<>();
     private final Set<ContinuousQuery> unindexed = new LinkedHashSet<>();
-    private final Indexes indexes = new Indexes(scheduler);
+    private final Indexes indexes = new Indexes(scheduler, this::failMembers);
 
     private final Sharing sharing = new Sharing();
 
@@ -71,6 +72,13 @@ public final class Queries {
             onJoin.run();
         });
         return query;
+    }
+
+    /** An index that fails may have lost rows, so its queries cannot go on. */
+    private void failMembers(FilterIndex index, Throwable cause) {
+        synchronized (sequence) {
+            open.stream().filter(query -> query.intake().isIn(index)).forEach(query -> query.fail(Failures.of(cause)));
+        }
     }
 
     private void forget(ContinuousQuery query) {

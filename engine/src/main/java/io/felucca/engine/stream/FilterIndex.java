@@ -6,6 +6,7 @@ import io.felucca.runtime.schedule.Recipient;
 import io.felucca.runtime.schedule.Scheduler;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 
 /** A live stream's one subscription for all the queries that filter it. It is guarded by the {@link Sequence}. */
 public final class FilterIndex {
@@ -13,9 +14,10 @@ public final class FilterIndex {
     private final Router router;
     private final Subscription subscription;
 
-    public FilterIndex(LiveStream stream, Scheduler scheduler) {
+    /** {@code onFailure} is as for a {@link Router}. */
+    public FilterIndex(LiveStream stream, Scheduler scheduler, BiConsumer<FilterIndex, Throwable> onFailure) {
         this.stream = stream;
-        this.router = new Router(stream.definition().types(), scheduler);
+        this.router = new Router(stream.definition().types(), scheduler, cause -> onFailure.accept(this, cause));
         this.subscription = stream.subscribe(router, 0);
     }
 

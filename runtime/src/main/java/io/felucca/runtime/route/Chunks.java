@@ -86,6 +86,14 @@ final class Chunks {
         pending.addFirst(new Part(release, 0, release.rows().size()));
     }
 
+    /** Drops what is left, and whatever comes later. */
+    void close() {
+        inbox.close();
+        pending.clear();
+        other = null;
+        buffer = null;
+    }
+
     boolean isEmpty() {
         return pending.isEmpty() && other == null && inbox.isEmpty();
     }

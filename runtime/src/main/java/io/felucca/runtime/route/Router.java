@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,8 @@ public final class Router implements Recipient {
     private final Inbox inbox = new Inbox();
     private final Roster roster;
     private final Scheduler.Task task;
+    private final Consumer<Throwable> onFailure;
+    private volatile @Nullable Throwable failure;
 
     private final Set<Seat> seats = new LinkedHashSet<>();
     private volatile @Nullable Seat lone;
@@ -51,8 +54,14 @@ public final class Router implements Recipient {
     private final Chunks chunks = new Chunks(inbox);
     private int mostRows = MOST_ROWS;
 
-    /** A router for a stream with these columns. */
-    public Router(List<Type> types, Scheduler scheduler) {
+    /**
+     * A router for a stream with these columns.
+     *
+     * @param onFailure is told, outside the lock, if routing fails, as for want of memory. The members then get nothing
+     *     more, and must leave.
+     */
+    public Router(List<Type> types, Scheduler scheduler, Consumer<Throwable> onFailure) {
+        this.onFailure = onFailure;
         this.types = types;
         this.watermark = Batch.NO_TIME;
         this.roster = new Roster(types);
@@ -66,14 +75,14 @@ public final class Router implements Recipient {
         }
         idle = event instanceof Event.Idle;
         Seat only = lone;
-        if (only != null) {
+        if (only != null && failure == null) {
             only.recipient.deliver(event, bytes);
         } else if (idle || event instanceof Event.Released) {
             inbox.add(event, bytes);
             task.signal();
         } else {
             drain();
-            for (Seat seat : seats) {
+            for (Seat seat : failure == null ? seats : Set.<Seat>of()) {
                 roster.catchUp(seat);
                 roster.send(seat, event, bytes);
             }
@@ -165,7 +174,9 @@ public final class Router implements Recipient {
 
         /** Gives the query an event from elsewhere, once it has {@linkplain #catchUp caught up}. */
         public void send(Event event, long bytes) {
-            roster.send(seat, event, bytes);
+            if (failure == null) {
+                roster.send(seat, event, bytes);
+            }
         }
 
         /** Ends the hold, once the query has been handed what was released before. */
@@ -211,6 +222,10 @@ public final class Router implements Recipient {
         for (int done = 1; more && done < MOST_CHUNKS_IN_TURN && inbox.isFull(); done++) {
             more = routeOne();
         }
+        Throwable cause = failure;
+        if (cause != null) {
+            onFailure.accept(cause);
+        }
         return more;
     }
 
@@ -236,11 +251,17 @@ public final class Router implements Recipient {
     }
 
     private void routeNext() {
-        Event event = chunks.take(mostRows);
-        if (event instanceof Event.Released chunk) {
-            route(chunk);
-        } else if (event != null) {
-            roster.fallIdle();
+        try {
+            Event event = chunks.take(mostRows);
+            if (event instanceof Event.Released chunk) {
+                route(chunk);
+            } else if (event != null) {
+                roster.fallIdle();
+            }
+        } catch (RuntimeException | Error e) {
+            failure = e;
+            chunks.close();
+            task.signal();
         }
     }
 

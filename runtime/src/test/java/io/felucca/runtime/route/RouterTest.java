@@ -13,22 +13,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.LongPredicate;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
-/** A router with no thread, over a stream of one column. The time of each row is its number. */
+/** A router that works only when it is asked to settle, over a stream of one column. The time of each row is its number. */
 class RouterTest {
     private static final List<Type> TYPES = List.of(Type.BIGINT);
 
-    private final Router router = new Router(TYPES, new Scheduler(0));
+    private Router router = new Router(TYPES, new Scheduler(0), cause -> {});
     private long time;
 
     private final class Query implements Recipient {
         final Inbox inbox = new Inbox();
         final Router.Member member;
         int events;
+        Error failure;
 
         Query(ValueSet values) {
             member = router.join(this, Map.of(0, values), time - 1);
@@ -37,6 +39,9 @@ class RouterTest {
 
         @Override
         public void deliver(Event event, long bytes) {
+            if (failure != null) {
+                throw failure;
+            }
             events++;
             inbox.add(event, bytes);
         }
@@ -102,6 +107,19 @@ class RouterTest {
 
         slow.take();
         assertThat(router.isFull()).isFalse();
+    }
+
+    @Test
+    void afterAFailureNobodyIsToldThatTheStreamEndedWell() throws Exception {
+        CompletableFuture<Throwable> reported = new CompletableFuture<>();
+        router = new Router(TYPES, new Scheduler(1), reported::complete);
+        Query first = new Query(between(0, 0));
+        Query second = new Query(between(1, 1));
+        first.failure = new OutOfMemoryError();
+        release(2, row -> row);
+        router.deliver(new Event.Ended(0), 0);
+        assertThat(reported.get()).isSameAs(first.failure);
+        assertThat(second.events).isZero();
     }
 
     /** The overlap is so great that the router has to cut its chunks smaller. */
