@@ -48,6 +48,15 @@ class ExamplesTest {
     }
 
     @Test
+    void theFerryLeavesOneHarbourAndEntersTheOther() throws Exception {
+        assertThat(output(GeographicPoint::main))
+                .containsExactly(
+                        "+ Gull at 51.12 N is 556 m from Dover",
+                        "- Gull at 51.12 N is 556 m from Dover",
+                        "+ Gull at 50.978 N is 1112 m from Calais");
+    }
+
+    @Test
     void eachDrawingFindsItsOriginal() throws Exception {
         assertThat(output(ImageJoin::main)).endsWith("5 of 5 matched a picture with their own label");
     }

@@ -8,6 +8,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -56,6 +57,10 @@ public record Recognition(
     public List<Type> output() {
         return Stream.concat(input.stream().limit(shown), measures.stream().map(Term::type))
                 .toList();
+    }
+
+    List<Integer> keyColumns() {
+        return IntStream.range(0, keys).boxed().toList();
     }
 
     boolean numbersMatches() {

@@ -4,8 +4,7 @@ import io.felucca.api.Batch;
 import io.felucca.api.Op;
 import io.felucca.api.Type;
 import io.felucca.runtime.code.Bindings;
-import io.felucca.runtime.operator.Operator;
-import io.felucca.runtime.operator.OperatorSpec;
+import io.felucca.runtime.operator.KeyedOperator;
 import io.felucca.runtime.operator.Round;
 import io.felucca.value.Footprint;
 import java.util.ArrayList;
@@ -30,11 +29,21 @@ import org.jspecify.annotations.Nullable;
  * <p>A partition is forgotten once it has no open attempt, unless PREV or MATCH_NUMBER will need its past. If ORDER BY
  * has keys after the time, the rows of each time wait until the clock has passed it.
  */
-public final class StreamMatches implements Operator {
+public final class StreamMatches implements KeyedOperator {
     /** The first key of the recognition's order, if it has any, is the stream's time. */
-    public record Spec(Recognition recognition) implements OperatorSpec {
+    public record Spec(Recognition recognition) implements KeyedOperator.Spec {
         @Override
-        public Operator create(Bindings bindings) {
+        public List<Type> types() {
+            return recognition.output();
+        }
+
+        @Override
+        public List<Integer> keys() {
+            return recognition.keyColumns();
+        }
+
+        @Override
+        public KeyedOperator create(Bindings bindings) {
             return new StreamMatches(recognition, bindings);
         }
     }
@@ -197,6 +206,21 @@ public final class StreamMatches implements Operator {
         if (!needed) {
             partitions.remove(partition.key);
         }
+    }
+
+    /** The open attempts of those keys are dropped, and the matches that were reported stay. */
+    @Override
+    public Batch forget(Batch keys) {
+        for (int row = 0; row < keys.size(); row++) {
+            Partition partition = partitions.remove(InputRow.key(spec, InputRow.valuesOf(keys, row)));
+            if (partition != null) {
+                bytes -= partition.counted;
+                if (partition.first != null) {
+                    open.remove(partition);
+                }
+            }
+        }
+        return new Batch(spec.output(), 0);
     }
 
     @Override

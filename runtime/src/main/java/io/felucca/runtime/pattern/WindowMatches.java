@@ -2,10 +2,10 @@ package io.felucca.runtime.pattern;
 
 import io.felucca.api.Batch;
 import io.felucca.api.Op;
+import io.felucca.api.Type;
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.operator.Changes;
-import io.felucca.runtime.operator.Operator;
-import io.felucca.runtime.operator.OperatorSpec;
+import io.felucca.runtime.operator.KeyedOperator;
 import io.felucca.runtime.operator.Round;
 import io.felucca.value.Footprint;
 import java.util.ArrayDeque;
@@ -31,11 +31,21 @@ import org.jspecify.annotations.Nullable;
  *                           out      +(1, 2)  -(1, 2) +(1, 2, 3)  -(1, 2, 3) +(2, 3)
  * </pre>
  */
-public final class WindowMatches implements Operator {
+public final class WindowMatches implements KeyedOperator {
     /** Rows that tie in the recognition's order keep the order of their arrival. */
-    public record Spec(Recognition recognition) implements OperatorSpec {
+    public record Spec(Recognition recognition) implements KeyedOperator.Spec {
         @Override
-        public Operator create(Bindings bindings) {
+        public List<Type> types() {
+            return recognition.output();
+        }
+
+        @Override
+        public List<Integer> keys() {
+            return recognition.keyColumns();
+        }
+
+        @Override
+        public KeyedOperator create(Bindings bindings) {
             return new WindowMatches(recognition, bindings);
         }
     }
@@ -165,6 +175,22 @@ public final class WindowMatches implements Operator {
 
     private void report(List<List<@Nullable Object>> results, byte op, long time, long step) {
         results.forEach(result -> InputRow.write(result.toArray(), out, out.addChange(op, time, step)));
+    }
+
+    @Override
+    public Batch forget(Batch keys) {
+        Batch leaving = new Batch(spec.output(), 0);
+        for (int row = 0; row < keys.size(); row++) {
+            Partition partition = partitions.remove(InputRow.key(spec, InputRow.valuesOf(keys, row)));
+            if (partition != null) {
+                partition.sorted.forEach(held -> bytes -= held.bytes);
+                for (List<@Nullable Object> result : partition.results) {
+                    bytes -= bytesOf(result);
+                    InputRow.write(result.toArray(), leaving, leaving.addRow());
+                }
+            }
+        }
+        return leaving;
     }
 
     @Override
