@@ -59,6 +59,8 @@ class ChurnTest {
         "SELECT * FROM sys.queries, sys.streams",
         "SELECT s.k, n FROM s JOIN t ON s.k = t.k OPTIONS (backpressure = true)",
         "SELECT t.k, SUM(n) FROM s [RANGE 3 MILLISECONDS] JOIN t ON s.k = t.k GROUP BY t.k",
+        "SELECT n FROM s [RANGE 3 MILLISECONDS] JOIN t ON s.k = t.k WHERE s.k > #",
+        "SELECT COUNT(*) FROM e [RANGE 9 MILLISECONDS] WHERE k = # OPTIONS (backpressure = true)",
         "SELECT COUNT(*) FROM s [ROWS 5] JOIN e [RANGE 9 MILLISECONDS] ON s.k = e.k",
     };
 

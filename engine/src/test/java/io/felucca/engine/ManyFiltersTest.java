@@ -10,8 +10,11 @@ import io.felucca.session.Prepared;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -111,6 +114,31 @@ class ManyFiltersTest extends EngineTest {
         client.run("CLOSE STREAM s");
         open.forEach(this::compare);
         assertThat(open).allMatch(twins -> twins.indexed().hasEnded());
+    }
+
+    @Test
+    void queriesThatComeAndGoOnAnotherThreadDisturbNoOther() throws Exception {
+        Prepared insert = create();
+        String sql = "SELECT COUNT(*) FROM s [RANGE 9 MILLISECONDS] WHERE ";
+        Twins twins = new Twins(sql, client.open(sql + "k = 3"), client.open(sql + "k + 0 = 3"));
+        CompletableFuture<Void> churn = CompletableFuture.runAsync(() -> {
+            try (Client other = connect("mem:test", Map.of())) {
+                for (int k = 0; k < 300; k++) {
+                    try (Cursor passing = other.open(sql + "k = " + k % 7)) {
+                        other.flushed(passing);
+                    }
+                }
+            }
+        });
+        Random random = new Random(1);
+        do {
+            insert(insert, random);
+            if (random.nextInt(20) == 0) {
+                assertThat(client.flushed(twins.indexed())).isEqualTo(client.flushed(twins.alone()));
+            }
+        } while (!churn.isDone());
+        churn.get();
+        compare(twins);
     }
 
     private Prepared create() {
