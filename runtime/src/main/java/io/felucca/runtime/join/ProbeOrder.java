@@ -16,7 +16,7 @@ import java.util.function.IntToDoubleFunction;
  */
 final class ProbeOrder {
     private static final int SURVEY_ONE_IN = 8;
-    private static final int SURVEYS_PER_REVIEW = 8;
+    private static final int SURVEYS_PER_REVIEW = 16;
 
     /** The weight of the latest survey in an average. */
     private static final double LATEST = 0.125;

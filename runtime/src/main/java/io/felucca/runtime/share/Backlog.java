@@ -1,90 +1,88 @@
 package io.felucca.runtime.share;
 
 import io.felucca.api.Batch;
-import io.felucca.api.FeluccaException;
-import io.felucca.api.SqlState;
 import io.felucca.runtime.operator.Operator;
 import io.felucca.runtime.operator.Round;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 
-/**
- * The work that has been done for one query, and that it has yet to take. Queries number their steps differently, so an
- * entry is matched to a step by its place among the steps that have input, or else by its time.
- */
+/** The work that has been done for one query, and that it has yet to take. */
 final class Backlog {
-    private final ArrayDeque<Work> works = new ArrayDeque<>();
+    /** A round's work, and how much of it has been taken. */
+    private static final class Entry {
+        final Work work;
+        int changes;
+        int remarks;
 
-    /** The first work's next entry. */
-    private int entry;
+        Entry(Work work) {
+            this.work = work;
+        }
+    }
 
+    private final ArrayDeque<Entry> entries = new ArrayDeque<>();
     private long bytes;
 
-    /** The times of the entries that need no input. */
-    private final ArrayDeque<Long> dueTimes = new ArrayDeque<>();
-
     void add(Work work) {
-        works.add(work);
-        bytes += work.bytes();
-        dueTimes.addAll(work.dueTimes());
+        entries.add(new Entry(work));
+        bytes += work.bytes;
     }
 
     boolean isEmpty() {
-        return works.isEmpty();
+        return entries.isEmpty();
     }
 
     long bytes() {
         return bytes;
     }
 
-    /** The time of the next entry that needs no input, or {@link Operator#NEVER}. */
+    /** The time of the next step that needs no input, or {@link Operator#NEVER}. */
     long firstDue() {
-        return dueTimes.isEmpty() ? Operator.NEVER : dueTimes.getFirst();
-    }
-
-    /** The time of the last such entry, or {@link Batch#NO_TIME}. */
-    long lastDue() {
-        return dueTimes.isEmpty() ? Batch.NO_TIME : dueTimes.getLast();
-    }
-
-    /** Adds to {@code output} the changes of the round's first steps, for as many as there is work. */
-    void take(Round round, InputSteps steps, Batch output) {
-        for (Work work = works.peek(); work != null; work = works.peek()) {
-            int first = entry;
-            int shift = output.size() - work.firstChange(first);
-            output.reserve(shift + work.changes.size());
-            for (; entry < work.entries() && isReached(work, round, steps); entry++) {
-                long step = work.inputCount(entry) == 0 ? round.stepAt(dueTimes.remove()) : pass(work, steps);
-                Arrays.fill(output.steps(), shift + work.firstChange(entry), shift + work.firstChange(entry + 1), step);
-                work.repeatRemarks(entry, round, step);
+        for (Entry entry : entries) {
+            long due = Math.min(
+                    entry.work.changeAnchors.firstDue(entry.changes), entry.work.remarkAnchors.firstDue(entry.remarks));
+            if (due != Operator.NEVER) {
+                return due;
             }
-            append(output, work.changes, work.firstChange(first), work.firstChange(entry));
-            if (entry < work.entries()) {
+        }
+        return Operator.NEVER;
+    }
+
+    /** The time of the last such step, or {@link Batch#NO_TIME}. */
+    long lastDue() {
+        long due = Batch.NO_TIME;
+        for (Entry entry : entries) {
+            due = Math.max(due, entry.work.changeAnchors.lastDue(entry.changes));
+            due = Math.max(due, entry.work.remarkAnchors.lastDue(entry.remarks));
+        }
+        return due;
+    }
+
+    /** Adds to {@code output} what has been done of the round that follows {@code reached}, and repeats the remarks. */
+    void take(Round round, Progress reached, Batch[] inputs, Batch output) {
+        for (Entry entry = entries.peek(); entry != null; entry = entries.peek()) {
+            takeChanges(entry, round, reached, inputs, output);
+            repeatRemarks(entry, round, reached, inputs);
+            if (entry.changes < entry.work.changes.size() || entry.remarks < entry.work.remarks.size()) {
                 return;
             }
-            bytes -= works.remove().bytes();
-            entry = 0;
+            bytes -= entries.remove().work.bytes;
         }
     }
 
-    private boolean isReached(Work work, Round round, InputSteps steps) {
-        return steps.hasNext() || (work.inputCount(entry) == 0 && work.time(entry) <= round.clock());
-    }
-
-    private long pass(Work work, InputSteps steps) {
-        long step = steps.step();
-        if (steps.time() != work.time(entry) || steps.pass() != work.inputCount(entry)) {
-            throw new FeluccaException(
-                    SqlState.INTERNAL,
-                    "queries that share an operator gave it different input. With share = false they share nothing.");
-        }
-        return step;
-    }
-
-    private static void append(Batch output, Batch changes, int from, int to) {
+    private static void takeChanges(Entry entry, Round round, Progress reached, Batch[] inputs, Batch output) {
+        Batch changes = entry.work.changes;
+        int from = entry.changes;
         int at = output.size();
-        output.addRows(changes, from, to - from);
-        System.arraycopy(changes.ops(), from, output.ops(), at, to - from);
-        System.arraycopy(changes.times(), from, output.times(), at, to - from);
+        output.reserve(at + changes.size() - from);
+        entry.changes = entry.work.changeAnchors.resolve(from, round, reached, inputs, output.steps(), at - from);
+        output.addTimedRows(changes, from, entry.changes - from);
+        System.arraycopy(changes.ops(), from, output.ops(), at, entry.changes - from);
+    }
+
+    private static void repeatRemarks(Entry entry, Round round, Progress reached, Batch[] inputs) {
+        long[] steps = new long[entry.work.remarks.size()];
+        int end = entry.work.remarkAnchors.resolve(entry.remarks, round, reached, inputs, steps, 0);
+        for (; entry.remarks < end; entry.remarks++) {
+            entry.work.remarks.get(entry.remarks).remark().repeat(round, steps[entry.remarks]);
+        }
     }
 }

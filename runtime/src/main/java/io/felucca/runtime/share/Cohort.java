@@ -24,7 +24,7 @@ final class Cohort {
     /** The instance of the first member to get past its start; null until then. */
     private volatile @Nullable Operator operator;
 
-    private long clock = Batch.NO_TIME;
+    private Progress progress = new Progress(0, Batch.NO_TIME);
     private @Nullable FeluccaException failure;
 
     /** Adds a member, unless the operator has left the state that a new one has. */
@@ -63,8 +63,8 @@ final class Cohort {
         alone.members.add(member);
         if (shared != null) {
             Operator copy = factory.get();
-            copy.restore(shared.save(), clock);
-            alone.adopt(copy, clock);
+            copy.restore(shared.save(), progress.clock());
+            alone.adopt(copy, progress);
         }
         members.remove(member);
         return alone;
@@ -77,19 +77,17 @@ final class Cohort {
     }
 
     /** Takes a member's instance, which has seen its start and no more, if there is none yet. */
-    Operator adopt(@Nullable Operator started, long startClock) {
-        Operator present = operator;
-        if (present != null) {
-            return present;
+    Operator adopt(@Nullable Operator started, Progress atStart) {
+        if (operator == null) {
+            progress = atStart.copy();
+            operator = started;
         }
-        clock = startClock;
-        operator = started;
-        return Objects.requireNonNull(started);
+        return Objects.requireNonNull(operator);
     }
 
-    /** The clock that the operator has reached. */
-    long clock() {
-        return clock;
+    /** How far the operator has got. */
+    Progress progress() {
+        return progress;
     }
 
     /** Why the operator can no longer be used, if it failed in the middle of a round. */
@@ -106,15 +104,15 @@ final class Cohort {
         Work work;
         try {
             Recorder recorder = new Recorder(round);
-            work = new Work(inputs, shared.process(recorder, inputs), recorder.remarks());
+            work = new Work(progress.copy(), inputs, shared.process(recorder, inputs), recorder.remarks());
         } catch (RuntimeException | Error e) {
             failure = e instanceof FeluccaException known
                     ? known
                     : new FeluccaException(SqlState.INTERNAL, "an operator that this query shares failed: " + e, e);
             throw e;
         }
-        clock = round.clock();
-        if (work.entries() > 0) {
+        progress.advance(inputs, round.clock());
+        if (work.changes.size() > 0 || !work.remarks.isEmpty()) {
             for (SharedOperator member : members) {
                 boolean farBehind = member.backlog().bytes() > MOST_BACKLOG_BYTES;
                 member.backlog().add(work);

@@ -1,6 +1,8 @@
 package io.felucca.runtime.share;
 
 import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
+import io.felucca.api.SqlState;
 import io.felucca.runtime.measure.Adaptation;
 import io.felucca.runtime.measure.Adaptive;
 import io.felucca.runtime.operator.Operator;
@@ -41,7 +43,7 @@ final class SharedOperator implements Operator, Adaptive, Part {
     /** Null until the start is over. */
     private @Nullable Batch out;
 
-    private long startClock;
+    private Progress progress = new Progress(0, Batch.NO_TIME);
     private long reusedRows;
 
     SharedOperator(long query, Supplier<Operator> factory) {
@@ -96,26 +98,34 @@ final class SharedOperator implements Operator, Adaptive, Part {
     private Batch start(Round round, Batch[] inputs) {
         Batch changes = own().process(round, inputs);
         out = new Batch(changes.types(), 0);
-        startClock = round.clock();
+        progress = new Progress(inputs.length, round.clock());
         return changes;
     }
 
     private Batch process(Cohort shared, Round round, Batch[] inputs, Batch output) {
-        Operator operator = shared.adopt(own, startClock);
+        Operator operator = shared.adopt(own, progress);
         own = null;
-        if (shared.isAlone(this) && backlog.isEmpty() && shared.failure() == null && round.clock() >= shared.clock()) {
+        if (shared.isAlone(this)
+                && shared.failure() == null
+                && !shared.progress().isAheadOf(progress)) {
             own = operator;
             cohort = null;
             return operator.process(round, inputs);
         }
-        InputSteps steps = new InputSteps(inputs);
+        Progress before = progress.copy();
+        progress.advance(inputs, round.clock());
+        reusedRows += before.countSeenBy(shared.progress(), inputs);
         output.clear();
-        backlog.take(round, steps, output);
-        reusedRows += steps.passed();
-        if (backlog.isEmpty() && (steps.hasNext() || round.clock() > shared.clock())) {
-            shared.lead(operator, round, steps.remaining());
-            backlog.take(round, steps, output);
+        if (progress.isAheadOf(shared.progress())) {
+            if (shared.progress().isAheadOf(progress)) {
+                throw new FeluccaException(
+                        SqlState.INTERNAL,
+                        "queries that share an operator gave it different input. With share = false they share nothing.");
+            }
+            backlog.take(round, before, inputs, output);
+            shared.lead(operator, round, before.unseenBy(shared.progress(), inputs));
         }
+        backlog.take(round, before, inputs, output);
         return output;
     }
 
