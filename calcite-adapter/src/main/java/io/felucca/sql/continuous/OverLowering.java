@@ -6,6 +6,7 @@ import io.felucca.planner.rel.Over;
 import io.felucca.runtime.calc.Calc;
 import io.felucca.runtime.over.OverRows;
 import io.felucca.runtime.over.OverWindow;
+import io.felucca.runtime.report.EachReport;
 import io.felucca.sql.aggregate.OverLayout;
 import io.felucca.sql.types.Types;
 import java.util.ArrayList;
@@ -45,7 +46,9 @@ final class OverLowering implements Lowering<Over> {
         Calc.Spec read = new Calculations(input, builder.makeLiteral(true), layout.columns()).spec(compilation);
         OverRows.Spec spec = new OverRows.Spec(
                 read.types(), input.getRowType().getFieldCount(), windows, TopKLowering.removal(input));
-        return compilation.add(spec, compilation.add(read, compilation.compile(input)));
+        return compilation.add(
+                over.isPerReport() ? new EachReport.Spec(read.types(), spec.types(), spec) : spec,
+                compilation.add(read, compilation.compile(input)));
     }
 
     private static OverWindow.Arrival arrival(RelNode input, RexWindow window) {
@@ -61,7 +64,7 @@ final class OverLowering implements Lowering<Over> {
     @Override
     public Line explain(Over over, List<String> in) {
         List<String> columns = new ArrayList<>(in);
-        StringJoiner text = new StringJoiner("; ", "Over ", "");
+        StringJoiner text = new StringJoiner("; ", "Over ", over.isPerReport() ? ", in each report" : "");
         for (List<RexOver> calls : Over.byWindow(over.calls())) {
             RexWindow window = calls.get(0).getWindow();
             List<String> names = calls.stream()
@@ -74,7 +77,9 @@ final class OverLowering implements Lowering<Over> {
                             ? ""
                             : " for each " + String.join(", ", Explanation.texts(window.partitionKeys, in)))
                     + (window.orderKeys.isEmpty() ? "" : " by " + SortLowering.text(Over.order(window), in))
-                    + (arrival(over.getInput(), window) != OverWindow.Arrival.ANYWHERE ? ", as rows arrive" : ""));
+                    + (!over.isPerReport() && arrival(over.getInput(), window) != OverWindow.Arrival.ANYWHERE
+                            ? ", as rows arrive"
+                            : ""));
         }
         return new Line(text.toString(), columns);
     }

@@ -2,10 +2,12 @@ package io.felucca.sql.continuous;
 
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.TopK;
+import io.felucca.runtime.operator.OperatorSpec;
 import io.felucca.runtime.rank.FirstRows;
 import io.felucca.runtime.rank.Rank;
 import io.felucca.runtime.rank.Selection;
 import io.felucca.runtime.rank.TopRows;
+import io.felucca.runtime.report.EachReport;
 import io.felucca.runtime.report.Limit;
 import io.felucca.runtime.state.Removal;
 import java.util.ArrayList;
@@ -32,8 +34,10 @@ final class TopKLowering implements Lowering<TopK> {
                 SortLowering.count(spec.offset(), Limit.of(0)),
                 SortLowering.count(spec.fetch(), Limit.NONE),
                 spec.numbered());
+        OperatorSpec rows =
+                onlyCounts(top) ? new FirstRows.Spec(selection) : new TopRows.Spec(selection, removal(input));
         return compilation.add(
-                onlyCounts(top) ? new FirstRows.Spec(selection) : new TopRows.Spec(selection, removal(input)),
+                top.isPerReport() ? new EachReport.Spec(selection.types(), Compilation.types(top), rows) : rows,
                 compilation.compile(input));
     }
 
@@ -59,6 +63,6 @@ final class TopKLowering implements Lowering<TopK> {
         if (spec.numbered()) {
             columns.add(spec.rank() + "()");
         }
-        return new Line(text, columns);
+        return new Line(text + (top.isPerReport() ? ", in each report" : ""), columns);
     }
 }

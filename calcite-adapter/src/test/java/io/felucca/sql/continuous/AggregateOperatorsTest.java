@@ -28,6 +28,8 @@ class AggregateOperatorsTest extends EveryOperatorTest {
                 "SELECT sym, price FROM trades" + TEN + "UNION SELECT sym, bid FROM quotes [ROWS 3]",
                 "SELECT sym FROM trades" + TEN + "EXCEPT ALL (SELECT sym FROM quotes" + TEN
                         + "INTERSECT SELECT sym FROM items)",
+                "SELECT sym, SUM(SUM(price)) OVER () FROM trades [RANGE 12 MILLISECONDS SLIDE 8 MILLISECONDS] GROUP BY sym ORDER BY 1",
+                "SELECT sym FROM trades [RANGE 8 MILLISECONDS SLIDE 8 MILLISECONDS] GROUP BY sym QUALIFY RANK() OVER (ORDER BY COUNT(*)) = 1",
                 "SELECT " + SMALL_STATE + " FROM trades",
                 "SELECT " + SMALL_STATE + ", " + ALL_VALUES + " FROM trades" + KEYED + "GROUP BY ROLLUP (sym)",
                 "SELECT " + SMALL_STATE + ", " + ALL_VALUES
@@ -47,6 +49,7 @@ class AggregateOperatorsTest extends EveryOperatorTest {
                 "SELECT sym FROM trades ORDER BY price DESC LIMIT 3",
                 "SELECT sym FROM trades QUALIFY RANK() OVER (PARTITION BY sym ORDER BY ts DESC) <= 2",
                 "SELECT sym FROM trades OFFSET 5",
+                "SELECT sym FROM trades [RANGE 1 DAY SLIDE 1 DAY] GROUP BY sym QUALIFY RANK() OVER (ORDER BY COUNT(*)) = 1",
                 "SELECT sym FROM trades UNION ALL SELECT sym FROM trades",
                 "SELECT VAR_POP(price), BIT_XOR(ts), ANY_VALUE(ts), ARG_MAX(sym, ts), COUNT(DISTINCT sym) FROM trades",
                 "SELECT LAG(price) IGNORE NULLS OVER w, LEAD(price, 3) OVER w, RANK() OVER w, FIRST_VALUE(price) OVER w,"
@@ -61,8 +64,9 @@ class AggregateOperatorsTest extends EveryOperatorTest {
         feed(harness, 0, 10_000);
         long settled = harness.stateBytes();
         feed(harness, 10_000, 30_000);
-        assertThat(harness.output).isNotEmpty().noneMatch(line -> line.startsWith("failed"));
         assertThat(harness.stateBytes()).isLessThan(settled + 20_000);
+        harness.end();
+        assertThat(harness.output).isNotEmpty().noneMatch(line -> line.startsWith("failed"));
     }
 
     @Test

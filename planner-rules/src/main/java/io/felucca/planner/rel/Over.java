@@ -24,17 +24,23 @@ import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.sql.SqlKind;
 
 /** The input's columns, and then the value of each call of a function with OVER. */
-public final class Over extends SingleRel implements StreamRel {
+public final class Over extends SingleRel implements Ranking {
     private static final Set<SqlKind> LOOK_BACK =
             Set.of(SqlKind.ROW_NUMBER, SqlKind.RANK, SqlKind.DENSE_RANK, SqlKind.LAG);
     private static final Set<SqlKind> LOOK_AHEAD =
             Set.of(SqlKind.LEAD, SqlKind.NTILE, SqlKind.PERCENT_RANK, SqlKind.CUME_DIST);
 
     private final List<RexOver> calls;
+    private final boolean perReport;
 
     /** The calls are over the input, and stand in the order of {@link #byWindow}. */
     public Over(RelNode input, List<RexOver> calls) {
+        this(input, calls, false);
+    }
+
+    private Over(RelNode input, List<RexOver> calls, boolean perReport) {
         super(input.getCluster(), input.getTraitSet(), input);
+        this.perReport = perReport;
         this.calls = calls;
     }
 
@@ -109,17 +115,27 @@ public final class Over extends SingleRel implements StreamRel {
 
     @Override
     public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
-        return new Over(sole(inputs), calls);
+        return new Over(sole(inputs), calls, perReport);
+    }
+
+    @Override
+    public boolean isPerReport() {
+        return perReport;
+    }
+
+    @Override
+    public RelNode perReport(RelNode reports) {
+        return new Over(reports, calls, true);
     }
 
     @Override
     public RelWriter explainTerms(RelWriter writer) {
-        return super.explainTerms(writer).item("calls", calls);
+        return super.explainTerms(writer).item("calls", calls).itemIf("perReport", true, perReport);
     }
 
     @Override
     public Retraction retraction() {
-        return retraction(getInput(), calls);
+        return perReport ? Retraction.NEVER : retraction(getInput(), calls);
     }
 
     @Override

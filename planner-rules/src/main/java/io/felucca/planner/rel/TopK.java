@@ -18,7 +18,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /** The first rows of each partition's order, kept current. Of rows that tie, the one that came first is first. */
-public final class TopK extends SingleRel implements StreamRel {
+public final class TopK extends SingleRel implements Ranking {
     /**
      * Which rows are kept: those whose rank is above {@code offset}, by at most {@code fetch}. Each of those is a literal
      * or a parameter.
@@ -46,9 +46,15 @@ public final class TopK extends SingleRel implements StreamRel {
     }
 
     private final Spec spec;
+    private final boolean perReport;
 
     public TopK(RelNode input, Spec spec) {
+        this(input, spec, false);
+    }
+
+    private TopK(RelNode input, Spec spec, boolean perReport) {
         super(input.getCluster(), input.getTraitSet(), input);
+        this.perReport = perReport;
         this.spec = spec;
     }
 
@@ -69,7 +75,17 @@ public final class TopK extends SingleRel implements StreamRel {
 
     @Override
     public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
-        return new TopK(sole(inputs), spec);
+        return new TopK(sole(inputs), spec, perReport);
+    }
+
+    @Override
+    public boolean isPerReport() {
+        return perReport;
+    }
+
+    @Override
+    public RelNode perReport(RelNode reports) {
+        return new TopK(reports, spec, true);
     }
 
     @Override
@@ -80,12 +96,13 @@ public final class TopK extends SingleRel implements StreamRel {
                 .item("rank", spec.rank())
                 .itemIf("offset", spec.offset(), spec.offset() != null)
                 .itemIf("fetch", spec.fetch(), spec.fetch() != null)
-                .itemIf("numbered", true, spec.numbered());
+                .itemIf("numbered", true, spec.numbered())
+                .itemIf("perReport", true, perReport);
     }
 
     @Override
     public Retraction retraction() {
-        return spec.isSettled(getInput()) ? Retraction.NEVER : Retraction.ANY_ORDER;
+        return perReport || spec.isSettled(getInput()) ? Retraction.NEVER : Retraction.ANY_ORDER;
     }
 
     @Override

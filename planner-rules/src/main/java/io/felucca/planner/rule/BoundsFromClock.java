@@ -2,6 +2,7 @@ package io.felucca.planner.rule;
 
 import io.felucca.planner.function.ClockFunctions;
 import io.felucca.planner.rel.PaneAggregate;
+import io.felucca.planner.rel.Ranking;
 import io.felucca.planner.rel.Report;
 import io.felucca.planner.rel.ReportBounds;
 import io.felucca.planner.rel.StreamProperties;
@@ -77,6 +78,7 @@ final class BoundsFromClock extends Rewrite<SingleRel> {
     static boolean isReports(RelNode tree) {
         RelNode source = StreamProperties.belowCalculations(tree);
         return source instanceof PaneAggregate
+                || (source instanceof Ranking ranking && ranking.isPerReport())
                 || (source instanceof ReportBounds bounds && bounds.ofReports())
                 || (source instanceof Report report && report.kind() == Report.Kind.AT_BOUNDARIES);
     }

@@ -78,7 +78,8 @@ public final class Rewrites {
 
     /** Rewrites an answer together with the nodes that say how it is reported. */
     public static RelNode ofResult(RelNode result) {
-        RelNode rel = run(result, List.of(new ReportBelowCalculation(), new DropUnreadWindow()));
+        RelNode rel =
+                run(result, List.of(new ReportBelowCalculation(), new ReportBelowRanking(), new DropUnreadWindow()));
         rel = run(rel, List.of(new BoundsFromClock(StreamProperties.periodicWindows(result))));
         if (StreamProperties.find(rel, Report.class).stream()
                 .anyMatch(report -> report.kind() == Report.Kind.AT_BOUNDARIES)) {

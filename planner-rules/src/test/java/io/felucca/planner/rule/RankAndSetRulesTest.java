@@ -1,12 +1,16 @@
 package io.felucca.planner.rule;
 
 import io.felucca.planner.rel.Over;
+import io.felucca.planner.rel.Report;
+import io.felucca.planner.rel.TopK;
 import io.felucca.planner.rel.WindowSpec;
 import java.util.List;
+import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.junit.jupiter.api.Test;
@@ -206,5 +210,24 @@ class RankAndSetRulesTest extends Plans {
                   AsOfBoundary(windows=[[%<s]])
                     table
                 """.formatted(window));
+    }
+
+    @Test
+    void theGroupsOfEachReportAreRankedAfresh() {
+        stream("s").aggregate(builder.groupKey(0));
+        builder.push(new TopK(
+                builder.build(), new TopK.Spec(List.of(), RelCollations.of(0), SqlKind.RANK, null, null, false)));
+        report(Report.Kind.AT_BOUNDARIES);
+        assertRewrites(new ReportBelowRanking(), """
+                Report([AT_BOUNDARIES])
+                  TopK(order=[[0]], rank=[RANK])
+                    Aggregate(group=[{0}])
+                      s
+                """, """
+                TopK(order=[[0]], rank=[RANK], perReport=[true])
+                  Report([AT_BOUNDARIES])
+                    Aggregate(group=[{0}])
+                      s
+                """);
     }
 }
