@@ -70,6 +70,23 @@ class LargeTableTest {
     }
 
     @Test
+    void aSubqueryByAnIndexReadsTheStore() throws SQLException {
+        try (Connection connection = open("h2")) {
+            fill(connection);
+            ResultSet labels = connection
+                    .createStatement()
+                    .executeQuery("SELECT id, (SELECT label FROM items i WHERE i.id = s.id) FROM scans s"
+                            + " WHERE NOT EXISTS (SELECT 1 FROM items i WHERE i.id = s.id + 1 AND shelf = 0)");
+            run(
+                    connection,
+                    "INSERT INTO scans (id, ts) VALUES (4, 1), (5, 2), (NULL, 3), (-7, 4)",
+                    "CLOSE STREAM scans");
+            assertThat(next(labels, 9)).containsExactly("4 item 2 +", "null null +", "-7 null +");
+            run(connection, "SHUTDOWN");
+        }
+    }
+
+    @Test
     void everyRowOfAnOutsideTableCanBeLookedUpWithinMaxState() throws SQLException {
         try (Connection outside = DriverManager.getConnection("jdbc:h2:mem:large");
                 Connection connection = open("h2")) {

@@ -2,6 +2,7 @@ package io.felucca.planner.subquery;
 
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.planner.function.ClockFunctions;
 import io.felucca.planner.function.PluginTableFunction;
 import io.felucca.planner.rel.FlatMap;
 import io.felucca.planner.rel.OuterRow;
@@ -11,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Filter;
@@ -41,17 +41,21 @@ final class Closure {
     private final List<OuterRow> around;
 
     /** What this level takes from the levels around it. */
-    private final List<RexFieldAccess> arguments = new ArrayList<>();
+    private final List<RexNode> arguments = new ArrayList<>();
 
-    private Closure(List<OuterRow> around) {
+    /** Whether this is a subquery on tables, in which the bounds of a report are those of the outer rows. */
+    private final boolean borrowsBounds;
+
+    private Closure(List<OuterRow> around, boolean borrowsBounds) {
         this.around = around;
+        this.borrowsBounds = borrowsBounds;
     }
 
     static RelNode of(RelNode query) {
-        Closure outermost = new Closure(List.of());
+        Closure outermost = new Closure(List.of(), false);
         RelNode closed = outermost.close(query);
         if (!outermost.arguments.isEmpty()) {
-            throw OuterRow.unsupported(outermost.arguments.get(0));
+            throw OuterRow.unsupported((RexFieldAccess) outermost.arguments.get(0));
         }
         return closed;
     }
@@ -59,10 +63,10 @@ final class Closure {
     private RelNode close(RelNode rel) {
         Binder binder = new Binder(rel);
         if (rel instanceof Correlate correlate) {
-            Closure inner = binder.inner();
+            Closure inner = binder.inner(correlate.getRight());
             RelNode body = inner.close(correlate.getRight());
             boolean pads = correlate.getJoinType() == JoinRelType.LEFT;
-            return new Lateral(close(correlate.getLeft()), binder.apply(inner.arguments()), body, pads);
+            return new Lateral(close(correlate.getLeft()), binder.apply(inner.arguments), body, pads);
         }
         List<RelNode> inputs = rel.getInputs().stream().map(this::close).toList();
         if (rel instanceof Uncollect unnest) {
@@ -94,10 +98,6 @@ final class Closure {
                 SqlState.UNSUPPORTED, "a subquery, or a column of an outer query, cannot stand here");
     }
 
-    private List<RexNode> arguments() {
-        return List.copyOf(arguments);
-    }
-
     /** Just the rows that a function gives when it is called with each row's columns. */
     private static RelNode flatMap(RelNode rows, SqlOperator function, RelDataType rowType) {
         RexNode call = rows.getCluster().getRexBuilder().makeCall(rowType, function, Rexes.refs(rows));
@@ -115,9 +115,14 @@ final class Closure {
             this.builder = owner.getCluster().getRexBuilder();
         }
 
-        Closure inner() {
-            return new Closure(Stream.concat(around.stream(), Stream.of(new OuterRow(owner, around)))
-                    .toList());
+        Closure inner(RelNode subquery) {
+            List<OuterRow> rows = Nodes.concat(around, List.of(new OuterRow(owner, around)));
+            return new Closure(rows, !StreamProperties.readsStream(subquery));
+        }
+
+        @Override
+        public RexNode visitCall(RexCall call) {
+            return borrowsBounds && ClockFunctions.isBound(call) ? argument(call) : super.visitCall(call);
         }
 
         @Override
@@ -130,10 +135,14 @@ final class Closure {
                 int index = column.orElse(access.getField().getIndex());
                 return Rexes.cast(builder, Nodes.inputRefs(owner).get(index), access.getType());
             }
-            if (!arguments.contains(access)) {
-                arguments.add(access);
+            return argument(access);
+        }
+
+        private RexNode argument(RexNode outside) {
+            if (!arguments.contains(outside)) {
+                arguments.add(outside);
             }
-            return OuterValue.of(arguments.indexOf(access), access.getType());
+            return OuterValue.of(arguments.indexOf(outside), outside.getType());
         }
 
         /** A window's predicate becomes a filter that does not list the variable for its row. */
@@ -151,10 +160,10 @@ final class Closure {
 
         @Override
         public RexNode visitSubQuery(RexSubQuery subquery) {
-            Closure inner = inner();
+            Closure inner = inner(subquery.rel);
             RelNode body = inner.close(subquery.rel);
             List<RexNode> operands = new ArrayList<>(apply(subquery.getOperands()));
-            operands.addAll(apply(inner.arguments()));
+            operands.addAll(apply(inner.arguments));
             return SubqueryForms.call(subquery, body, operands);
         }
     }
