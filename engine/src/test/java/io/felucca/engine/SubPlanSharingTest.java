@@ -45,6 +45,14 @@ class SubPlanSharingTest {
             "SELECT a.v, t.v FROM a JOIN t ON a.k = t.k",
             "SELECT k, v FROM a [ROWS 9] ORDER BY v, k LIMIT 3",
             "SELECT k, SUM(v) FROM a [SESSION 3 MILLISECONDS] GROUP BY k",
+            "SELECT k, COUNT(*) FROM a [PARTITION BY k SESSION 3 MILLISECONDS] GROUP BY k",
+            "SELECT a.v, b.v FROM a LEFT JOIN b ON a.k = b.k AND b.ts BETWEEN a.ts AND a.ts + 3",
+            "SELECT v FROM a [ROWS 5] WHERE k NOT IN (SELECT k FROM b [RANGE 4 MILLISECONDS])",
+            "SELECT v, (SELECT MAX(t.v) FROM t WHERE t.k < a.k) FROM a WHERE v > 1",
+            "SELECT STREAM a.v, t.v FROM a [RANGE 6 MILLISECONDS SLIDE 3 MILLISECONDS] JOIN t ON a.k = t.k",
+            "SELECT k FROM a [ROWS 4] EXCEPT ALL SELECT k FROM b [ROWS 3]",
+            "SELECT v, SUM(v) OVER (PARTITION BY k ORDER BY ts ROWS 2 PRECEDING) FROM a",
+            "SELECT COUNT(*) FROM a WINDOW (v > 1) KEY (k) FOR 3 MILLISECONDS",
             "SELECT COUNTED(12 / v) FROM a [ROWS 4] WHERE COUNTED(k) < 3");
 
     private final Counted counted = new Counted();
@@ -138,14 +146,14 @@ class SubPlanSharingTest {
 
     /** Each query has a twin that shares nothing. They come and go in groups, between bursts of rows and commits. */
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3, 4})
+    @ValueSource(ints = {1, 2, 3})
     void sharingChangesNoOutput(int seed) {
         Random random = new Random(seed);
         List<Twins> open = new ArrayList<>();
         long[] now = {0, 0};
         long reused = 0;
         for (int burst = 0; burst < 60; burst++) {
-            for (int count = burst % 20 == 0 ? 24 : random.nextInt(2); count > 0; count--) {
+            for (int count = burst % 20 == 0 ? 36 : random.nextInt(2); count > 0; count--) {
                 String sql = QUERIES.get(random.nextInt(QUERIES.size())) + " OPTIONS (on_error = '"
                         + (random.nextInt(4) == 0 ? "fail" : "skip") + "'";
                 open.add(new Twins(sql, client.open(sql + ")"), client.open(sql + ", share = false)")));

@@ -1,6 +1,10 @@
 package io.felucca.sql.continuous;
 
+import io.felucca.planner.function.PluginAggregate;
+import io.felucca.planner.rel.ClockTest;
 import io.felucca.planner.rel.Domain;
+import io.felucca.planner.rel.Over;
+import io.felucca.planner.rel.PaneAggregate;
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.runtime.flow.Plan;
 import io.felucca.sql.codegen.Expressions;
@@ -13,8 +17,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntSupplier;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Sample;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.sql.SqlAggFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,16 +61,33 @@ final class NodeList {
         return number;
     }
 
-    /** The steps in which a subquery forgets its outer values depend on how a run's rounds are cut. */
+    /**
+     * When a subquery forgets its outer values depends on how a run's rounds are cut, and what a test of the clock first
+     * gives depends on when the run began.
+     */
     private boolean isRepeatable(RelNode rel) {
         Boolean verdict = verdicts.get(rel);
         if (verdict == null) {
-            verdict = !(rel instanceof Sample || rel instanceof Domain)
+            verdict = !(rel instanceof Domain || rel instanceof ClockTest)
+                    && aggregates(rel).noneMatch(NodeList::isChanging)
                     && StreamProperties.expressions(rel).stream().allMatch(Expressions::isRepeatable)
                     && rel.getInputs().stream().allMatch(this::isRepeatable);
             verdicts.put(rel, verdict);
         }
         return verdict;
+    }
+
+    private static Stream<SqlAggFunction> aggregates(RelNode rel) {
+        if (rel instanceof Aggregate aggregate) {
+            return aggregate.getAggCallList().stream().map(AggregateCall::getAggregation);
+        } else if (rel instanceof PaneAggregate panes) {
+            return panes.work().calls().stream().map(AggregateCall::getAggregation);
+        }
+        return rel instanceof Over over ? over.calls().stream().map(RexOver::getAggOperator) : Stream.empty();
+    }
+
+    private static boolean isChanging(SqlAggFunction aggregate) {
+        return aggregate instanceof PluginAggregate plugin && !plugin.function().deterministic();
     }
 
     List<Plan.Node> nodes() {
