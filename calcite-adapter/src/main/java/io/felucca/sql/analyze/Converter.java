@@ -25,6 +25,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSampleSpec;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
@@ -47,6 +48,8 @@ final class Converter extends SqlToRelConverter {
                     .withPruneInputOfAggregate(false)
                     .withAggregateUnique(true)
                     .withPushJoinCondition(false));
+
+    private final SharedItems sharedItems = new SharedItems();
 
     Converter(Validator validator, Prepare.CatalogReader catalog) {
         super(
@@ -84,6 +87,15 @@ final class Converter extends SqlToRelConverter {
         return top && root.rel instanceof Sort sort
                 ? root.withRel(new OutermostSort(sort.getInput(), sort.getCollation(), sort.offset, sort.fetch))
                 : root;
+    }
+
+    @Override
+    protected RelRoot convertQueryRecursive(SqlNode query, boolean top, @Nullable RelDataType target) {
+        if (query instanceof SqlWith with) {
+            sharedItems.note(with);
+        }
+        RelRoot root = super.convertQueryRecursive(query, top, target);
+        return root.withRel(sharedItems.mark(query, root.rel));
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.felucca.sql.continuous;
 import io.felucca.api.Field;
 import io.felucca.api.Type;
 import io.felucca.planner.rel.PeriodicWindows;
+import io.felucca.planner.rel.SharedRows;
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.StreamScan;
 import io.felucca.runtime.code.Code;
@@ -17,9 +18,11 @@ import io.felucca.sql.types.Types;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -37,6 +40,7 @@ final class Compilation {
     private final List<Plan.Subquery> subplans = new ArrayList<>();
     private final List<Compilation> inners = new ArrayList<>();
     private final IdentityHashMap<RelNode, Integer> periodicWindows = new IdentityHashMap<>();
+    private final Map<Integer, Integer> sharedRows = new HashMap<>();
 
     // A query and its subqueries share these.
     private final List<Relation> streams;
@@ -97,6 +101,15 @@ final class Compilation {
                 number(StreamProperties.find(join.getLeft(), StreamScan.class).get(0)), rows, key);
         int node = compile(join.getRight());
         lookup = null;
+        return node;
+    }
+
+    int compileOnce(SharedRows rows) {
+        Integer node = sharedRows.get(rows.item());
+        if (node == null) {
+            node = compile(rows.getInput());
+            sharedRows.put(rows.item(), node);
+        }
         return node;
     }
 

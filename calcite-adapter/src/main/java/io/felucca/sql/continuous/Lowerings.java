@@ -24,6 +24,7 @@ final class Lowerings {
             new SubqueryLowering.OfDomain(),
             new FlatMapLowering(),
             new ValuesLowering(),
+            new SharedRowsLowering(),
             new AggregateLowering(),
             new PaneLowering(),
             new SetLowering(),

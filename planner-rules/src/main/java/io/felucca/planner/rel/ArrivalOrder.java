@@ -46,6 +46,7 @@ public final class ArrivalOrder {
                 || JoinProperties.isLookup(rel)
                 || rel instanceof FlatMap
                 || rel instanceof Sample
+                || rel instanceof SharedRows
                 || rel instanceof TopK
                 || rel instanceof Over
                 || (rel instanceof StreamWindow window && window.spec() instanceof WindowSpec.Unbounded);

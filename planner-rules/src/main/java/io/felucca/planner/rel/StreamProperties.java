@@ -107,6 +107,7 @@ public final class StreamProperties {
         } else if (rel instanceof TopK
                 || rel instanceof Over
                 || rel instanceof Sample
+                || rel instanceof SharedRows
                 || rel instanceof WindowTable
                 || rel instanceof PatternMatch) {
             return isInsertOnly(rel) && hasNoWindow(rel.getInput(0));
@@ -147,7 +148,11 @@ public final class StreamProperties {
             return Optional.of(spec.keys()).filter(keys -> !keys.isEmpty());
         } else if (rel instanceof StreamWindow window && window.spec() instanceof WindowSpec.PartitionedRows spec) {
             return Optional.of(spec.keys()).filter(keys -> spec.count() == 1);
-        } else if (rel instanceof Filter || rel instanceof Hold || rel instanceof Sort || rel instanceof Sample) {
+        } else if (rel instanceof Filter
+                || rel instanceof SharedRows
+                || rel instanceof Hold
+                || rel instanceof Sort
+                || rel instanceof Sample) {
             return keys(rel.getInput(0));
         } else if (rel instanceof Project project) {
             List<Integer> sources = project.getProjects().stream()

@@ -2,6 +2,7 @@ package io.felucca.planner.rule;
 
 import io.felucca.planner.rel.FlatMap;
 import io.felucca.planner.rel.Sample;
+import io.felucca.planner.rel.SharedRows;
 import io.felucca.planner.rel.StreamWindow;
 import io.felucca.planner.rel.WindowSpec;
 import java.util.List;
@@ -32,6 +33,7 @@ final class CalculateBelowWindow extends Rewrite<SingleRel> {
         if ((calculation instanceof Filter
                         || calculation instanceof Project
                         || calculation instanceof FlatMap
+                        || calculation instanceof SharedRows
                         || calculation instanceof Sample)
                 && calculation.getInput().stripped() instanceof StreamWindow window
                 && (window.spec() instanceof WindowSpec.Range

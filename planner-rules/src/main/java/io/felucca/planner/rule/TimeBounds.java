@@ -4,6 +4,8 @@ import io.felucca.planner.rel.Domain;
 import io.felucca.planner.rel.FlatMap;
 import io.felucca.planner.rel.JoinProperties;
 import io.felucca.planner.rel.Report;
+import io.felucca.planner.rel.Sample;
+import io.felucca.planner.rel.SharedRows;
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.StreamScan;
 import io.felucca.planner.rel.StreamWindow;
@@ -142,6 +144,8 @@ public final class TimeBounds {
                     .orElseThrow();
         } else if (rel instanceof Filter
                 || rel instanceof FlatMap
+                || rel instanceof Sample
+                || rel instanceof SharedRows
                 || JoinProperties.isLookup(rel)
                 || (rel instanceof Report report && report.kind() == Report.Kind.ENTERING)) {
             return column < Rexes.width(rel.getInput(0)) ? delay(rel.getInput(0), column) : Optional.empty();
