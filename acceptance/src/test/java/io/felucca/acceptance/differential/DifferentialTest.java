@@ -17,12 +17,15 @@ import org.junit.jupiter.api.Timeout;
 
 /** Seeded random queries, windows and input. A failure names its seed, and shows the least input that causes it. */
 class DifferentialTest {
+    /** With its cache of results, H2 now and then misses the newest row of a nested query. */
+    private static final String H2 = "jdbc:h2:mem:;OPTIMIZE_REUSE_RESULTS=0";
+
     /** How many cases each slow test runs. */
     private static final int MANY = Integer.getInteger("differential.cases", 5_000);
 
     @Test
     void theAnswerIsWhatH2GivesOverTheWindows() throws SQLException {
-        compare(DriverManager.getConnection("jdbc:h2:mem:"), false, 0, 600);
+        compare(DriverManager.getConnection(H2), false, 0, 600);
     }
 
     @Test
@@ -41,7 +44,7 @@ class DifferentialTest {
     @Tag("slow")
     @Timeout(7200)
     void manyCasesAgainstH2() throws SQLException {
-        compare(DriverManager.getConnection("jdbc:h2:mem:"), false, 1_000_000, MANY);
+        compare(DriverManager.getConnection(H2), false, 1_000_000, MANY);
     }
 
     @Test

@@ -153,9 +153,10 @@ final class Relations {
             case 1, 2 -> terms.pick("", "NOT ") + "EXISTS (SELECT 1" + from + where + ")";
             case 3, 4 ->
                 x + ".k " + terms.pick("IN", "NOT IN") + " (SELECT " + y + terms.pick(".k", ".v") + from + where + ")";
+            // H2 loses rows when it pushes = ALL of an empty subquery into a derived table.
             case 5 ->
-                x + ".v " + terms.pick("> ALL", "<= ANY", "= ALL", "<> ANY", ">= ALL") + " (SELECT " + y + ".v" + from
-                        + where + ")";
+                x + ".v " + terms.pick("> ALL", "<= ANY", postgres ? "= ALL" : "= ANY", "<> ANY", ">= ALL")
+                        + " (SELECT " + y + ".v" + from + where + ")";
             default ->
                 postgres
                         ? "(" + x + ".k, " + x + ".s) " + terms.pick("IN", "NOT IN") + " (SELECT " + y + ".k, " + y
