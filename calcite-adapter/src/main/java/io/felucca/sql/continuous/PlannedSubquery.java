@@ -16,10 +16,12 @@ final class PlannedSubquery extends StreamScan {
     /** A subquery's rewritten tree, after how many rows it ends, and which times its rows take. */
     record Result(RelNode rel, Limit limit, Stamp stamp) {}
 
+    private final SubqueryScan written;
     private final Result result;
 
     private PlannedSubquery(SubqueryScan scan, Result result) {
         super(scan.getCluster(), scan.stream(), scan.getRowType());
+        this.written = scan;
         this.result = result;
     }
 
@@ -40,5 +42,10 @@ final class PlannedSubquery extends StreamScan {
     @Override
     public RelWriter explainTerms(RelWriter writer) {
         return super.explainTerms(writer).item("subquery", result.rel().getId());
+    }
+
+    @Override
+    public boolean isInOrderOf(int column) {
+        return written.isInOrderOf(column);
     }
 }

@@ -1,15 +1,12 @@
 package io.felucca.planner.rel;
 
-import io.felucca.planner.function.ClockFunctions;
 import java.util.List;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexNode;
 
 /** Tells when rows arrive already sorted, so that what is said of one stays true when the next comes. */
 public final class ArrivalOrder {
@@ -31,11 +28,7 @@ public final class ArrivalOrder {
     private static boolean isTime(RelNode tree, int column, boolean several) {
         RelNode rel = tree.stripped();
         if (rel instanceof StreamScan scan) {
-            return column == scan.stream().timeColumn()
-                    || column == scan.getRowType().getFieldCount() - 1
-                    || (scan instanceof SubqueryScan subquery
-                            && subquery.query().form() == Form.PLAIN
-                            && isRisingBound(subquery.query().rel(), column, false));
+            return scan.isInOrderOf(column);
         } else if (rel instanceof Project project) {
             return project.getProjects().get(column) instanceof RexInputRef source
                     && isTime(project.getInput(), source.getIndex(), several);
@@ -53,33 +46,5 @@ public final class ArrivalOrder {
         return passes
                 && column < rel.getInput(0).getRowType().getFieldCount()
                 && isTime(rel.getInput(0), column, several);
-    }
-
-    /**
-     * Whether a column of an insert-only query is a bound of its reports, whose windows are all of fixed times.
-     *
-     * @param aggregated whether the rows are aggregated above, which is insert-only just if each window is reported as it closes
-     */
-    private static boolean isRisingBound(RelNode rel, int column, boolean aggregated) {
-        if (rel instanceof Project project) {
-            RexNode value = project.getProjects().get(column);
-            return value instanceof RexInputRef source
-                    ? isRisingBound(project.getInput(), source.getIndex(), aggregated)
-                    : ClockFunctions.isBound(value)
-                            && StreamProperties.periodicWindows(rel).stream()
-                                    .allMatch(WindowSpec.Periodic.class::isInstance);
-        } else if (rel instanceof Aggregate aggregate) {
-            return Aggregate.isSimple(aggregate)
-                    && column < aggregate.getGroupCount()
-                    && isRisingBound(
-                            aggregate.getInput(),
-                            aggregate.getGroupSet().nth(column),
-                            aggregated || !aggregate.getAggCallList().isEmpty());
-        } else if (rel instanceof WindowTable table) {
-            return aggregated
-                    && table.windows() instanceof WindowSpec.Periodic
-                    && column >= table.getInput().getRowType().getFieldCount();
-        }
-        return rel instanceof Filter && isRisingBound(rel.getInput(0), column, aggregated);
     }
 }

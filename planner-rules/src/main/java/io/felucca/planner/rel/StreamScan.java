@@ -34,4 +34,9 @@ public class StreamScan extends AbstractRelNode implements StreamRel {
     public Retraction retraction() {
         return Retraction.NEVER;
     }
+
+    /** Whether a column is a time that never falls from one row to the next. */
+    public boolean isInOrderOf(int column) {
+        return column == stream.timeColumn() || column == getRowType().getFieldCount() - 1;
+    }
 }
