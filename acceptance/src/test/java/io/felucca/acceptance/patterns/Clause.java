@@ -40,6 +40,11 @@ record Clause(
         if (random.nextBoolean()) {
             shape = new Shape.Then(shape, Shape.random(random, random.nextInt(2)));
         }
+        if (random.nextInt(4) == 0) {
+            // A long run that is preferred, and mostly fails, makes attempts overlap.
+            Shape run = new Shape.Repeat(Shape.random(random, 0), "+", 1, Integer.MAX_VALUE, false);
+            shape = new Shape.Or(new Shape.Then(run, Shape.random(random, 1)), shape);
+        }
         String sql = shape.sql();
         List<String> variables =
                 Stream.of(ALL.split("", 4)).filter(sql::contains).toList();

@@ -7,10 +7,12 @@ import io.felucca.spi.Routine;
 import io.felucca.sql.extension.JavaRoutine.Heading;
 import java.io.Serializable;
 import java.lang.reflect.Method;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,7 @@ final class JavaAggregate extends JavaRoutine implements AggregateFunction {
 
     private static final String[] INIT = {"init", "createAccumulator"};
     private static final String[] ADD = {"add", "accumulate"};
+    private static final String RETRACT = "retract";
     private static final String[] RESULT = {"result", "getValue", "getResult"};
 
     /**
@@ -36,7 +39,11 @@ final class JavaAggregate extends JavaRoutine implements AggregateFunction {
      * @param passesState whether the state is their first argument, rather than the object on which they are called
      */
     private record Steps(
-            JavaCall start, JavaCall add, @Nullable JavaCall retract, JavaCall result, boolean passesState) {}
+            Supplier<@Nullable Object> start,
+            JavaCall add,
+            @Nullable JavaCall retract,
+            JavaCall result,
+            boolean passesState) {}
 
     private final transient Steps steps;
     private final transient Mapping output;
@@ -55,42 +62,77 @@ final class JavaAggregate extends JavaRoutine implements AggregateFunction {
     /** An overload for each {@code add}. */
     static List<Routine> overloads(Heading heading, UserClass owner, Mappings known) {
         Method init = owner.method(List.of(), INIT).orElse(null);
-        boolean passesState = init != null && init.getReturnType() != void.class;
-        List<Class<?>> state = init != null && passesState ? List.of(init.getReturnType()) : List.of();
-        Method result = owner.method(state, RESULT)
-                .orElseThrow(() -> UserClass.invalid(
-                        passesState
-                                ? "the result method of " + owner + " must take what init returns, and nothing else"
-                                : "the result method of " + owner
-                                        + " must take nothing, unless an init method makes the state"));
-        List<Method> adds = owner.methods(ADD).stream()
-                .filter(add -> passesState ? takesFirst(add, state.get(0)) : !UserClass.isStatic(add))
+        List<Steps> overloads =
+                init != null && init.getReturnType() != void.class ? withState(owner, init) : asState(owner, init);
+        return overloads.stream()
+                .<Routine>map(steps -> new JavaAggregate(heading, steps, known))
                 .toList();
-        if (adds.isEmpty()) {
-            throw UserClass.invalid("the add method of " + owner
-                    + (passesState ? " must take what init returns, and then the values" : " must not be static"));
-        }
-        Function<Method, JavaCall> calls = passesState
-                ? JavaCall.onOneObject(
-                        owner,
-                        owner.methods(Stream.of(INIT, ADD, RESULT, new String[] {"retract"})
-                                .flatMap(Stream::of)
-                                .toArray(String[]::new)))
-                : JavaCall::new;
-        JavaCall start = init != null && passesState ? calls.apply(init) : new JavaCall(owner.plainConstructor());
-        List<Routine> overloads = new ArrayList<>();
-        for (Method add : adds) {
-            JavaCall retract = owner.method(List.of(add.getParameterTypes()), "retract")
-                    .map(calls)
-                    .orElse(null);
-            overloads.add(new JavaAggregate(
-                    heading, new Steps(start, calls.apply(add), retract, calls.apply(result), passesState), known));
-        }
-        return overloads;
     }
 
-    private static boolean takesFirst(Method add, Class<?> state) {
-        return add.getParameterCount() > 0 && add.getParameterTypes()[0] == state;
+    private static List<Steps> withState(UserClass owner, Method init) {
+        Predicate<Method> takesState = method ->
+                method.getParameterCount() > 0 && method.getParameterTypes()[0].isAssignableFrom(init.getReturnType());
+        List<Method> adds = require(owner, ADD, takesState, "must take what init returns, and then the values");
+        Method result = require(
+                        owner,
+                        RESULT,
+                        takesState.and(method -> method.getParameterCount() == 1),
+                        "must take what init returns, and nothing else")
+                .get(0);
+        List<Method> all = Stream.of(List.of(init, result), adds, owner.methods(RETRACT))
+                .flatMap(List::stream)
+                .toList();
+        Function<Method, JavaCall> calls = JavaCall.onOneObject(owner, all);
+        JavaCall start = calls.apply(init);
+        return adds.stream()
+                .map(add -> new Steps(
+                        start::call,
+                        calls.apply(add),
+                        retract(owner, add).map(calls).orElse(null),
+                        calls.apply(result),
+                        true))
+                .toList();
+    }
+
+    /** An {@code init} that returns nothing is called on each new object. */
+    private static List<Steps> asState(UserClass owner, @Nullable Method init) {
+        List<Method> adds =
+                require(owner, ADD, add -> !UserClass.isStatic(add), "must not be static, unless init makes the state");
+        Method result = require(
+                        owner,
+                        RESULT,
+                        method -> method.getParameterCount() == 0,
+                        "must take nothing, unless init makes the state")
+                .get(0);
+        JavaCall constructor = new JavaCall(owner.plainConstructor());
+        JavaCall preparation = init == null ? null : new JavaCall(init);
+        Supplier<@Nullable Object> start = () -> {
+            Object state = constructor.call();
+            if (preparation != null) {
+                preparation.callOn(state);
+            }
+            return state;
+        };
+        return adds.stream()
+                .map(add -> new Steps(
+                        start,
+                        new JavaCall(add),
+                        retract(owner, add).map(JavaCall::new).orElse(null),
+                        new JavaCall(result),
+                        false))
+                .toList();
+    }
+
+    private static List<Method> require(UserClass owner, String[] names, Predicate<Method> fits, String rule) {
+        List<Method> methods = owner.methods(names).stream().filter(fits).toList();
+        if (methods.isEmpty()) {
+            throw UserClass.invalid("the " + names[0] + " method of " + owner + " " + rule);
+        }
+        return methods;
+    }
+
+    private static Optional<Method> retract(UserClass owner, Method add) {
+        return owner.method(List.of(add.getParameterTypes()), RETRACT);
     }
 
     @Override
@@ -106,7 +148,7 @@ final class JavaAggregate extends JavaRoutine implements AggregateFunction {
     @Override
     public State start() {
         try {
-            return new Group(this, steps.start().call());
+            return new Group(this, steps.start().get());
         } catch (FeluccaException e) {
             throw e.at(name());
         }

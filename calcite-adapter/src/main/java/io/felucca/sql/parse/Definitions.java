@@ -40,7 +40,7 @@ final class Definitions {
         } else if (tokens.accept("INDEX")) {
             return index(false);
         }
-        throw tokens.expected("STREAM, TABLE, VIEW, MATERIALIZED VIEW, QUERY, SINK, INDEX or SCHEMA");
+        throw tokens.expected("STREAM, TABLE, VIEW, MATERIALIZED VIEW, QUERY, SINK, FUNCTION, TYPE, INDEX or SCHEMA");
     }
 
     Statement drop() {
@@ -53,7 +53,7 @@ final class Definitions {
                 return new Drop(kind, name, ifExists, !tokens.accept("RESTRICT") && tokens.accept("CASCADE"));
             }
         }
-        throw tokens.expected("STREAM, TABLE, VIEW, MATERIALIZED VIEW, QUERY, SINK, INDEX or SCHEMA");
+        throw tokens.expected("STREAM, TABLE, VIEW, MATERIALIZED VIEW, QUERY, SINK, FUNCTION, TYPE, INDEX or SCHEMA");
     }
 
     private void refuseOtherObjects(String verb) {

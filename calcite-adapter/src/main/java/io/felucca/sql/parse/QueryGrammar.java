@@ -8,8 +8,10 @@ import io.felucca.sql.grammar.GrammarConstants;
 import io.felucca.sql.grammar.GrammarTokenManager;
 import io.felucca.sql.grammar.ParseException;
 import io.felucca.sql.grammar.Token;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
@@ -168,10 +170,13 @@ final class QueryGrammar extends Grammar {
             return matches;
         }
         SqlParserPos position = matches.getParserPosition();
-        return SqlStdOperatorTable.AS.createCall(
-                position,
-                matches,
-                new SqlIdentifier(tokens.simpleName("an alias").name(), position));
+        Supplier<SqlNode> name =
+                () -> new SqlIdentifier(tokens.simpleName("an alias").name(), position);
+        List<SqlNode> operands = new ArrayList<>(List.of(matches, name.get()));
+        if (tokens.sees("(")) {
+            operands.addAll(tokens.list(name));
+        }
+        return SqlStdOperatorTable.AS.createCall(position, operands);
     }
 
     private Windowed windowed(SqlNode from, Windows windows) {

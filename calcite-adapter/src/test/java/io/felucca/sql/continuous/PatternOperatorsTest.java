@@ -57,6 +57,14 @@ class PatternOperatorsTest {
     }
 
     @Test
+    void aFilterOnPartitionsGoesBelowThePatternAndAnyOtherStaysAbove() {
+        String sql = "SELECT * FROM trades MATCH_RECOGNIZE (PARTITION BY sym ORDER BY ROWTIME MEASURES b.price AS p"
+                + RISE + " WHERE sym = 3 AND p > 1";
+        assertThat(Harness.plan(sql).explanation().toString())
+                .containsSubsequence("Filter b.Price >", "Match", "Filter sym = 3");
+    }
+
+    @Test
     void explainShowsThePatternAndHowItRuns() {
         assertThat(Harness.plan(
                                 "SELECT * FROM trades MATCH_RECOGNIZE (PARTITION BY sym ORDER BY ROWTIME MEASURES SUM(b.price) AS p"

@@ -12,6 +12,7 @@ import io.felucca.session.Cancellation;
 import io.felucca.session.Prepared;
 import io.felucca.sql.analyze.AnalyzedQuery;
 import io.felucca.sql.codegen.Expressions;
+import io.felucca.sql.extension.JavaType;
 import io.felucca.sql.finite.FinitePlanner;
 import io.felucca.sql.finite.FiniteQuery;
 import io.felucca.sql.parse.Cell;
@@ -192,6 +193,13 @@ final class RowTemplate {
     private @Nullable Object convert(@Nullable Object value, @Nullable Type from, int column, Cell cell) {
         Type type = fields.get(column).type();
         try {
+            if (value instanceof String && type.kind() == Type.Kind.ABSTRACT) {
+                for (JavaType declared : planning.database().extensions().javaTypes()) {
+                    if (declared.name().equals(type.name())) {
+                        return declared.encode(value);
+                    }
+                }
+            }
             return value == null
                     ? null
                     : from == null ? Conversions.assign(value, type) : Conversions.assign(value, from, type);

@@ -142,7 +142,11 @@ public final class Samples {
 
     /** Its state is itself, it cannot take a row back, and the order of its rows shows. */
     public static final class Trail {
-        private final List<String> steps = new ArrayList<>();
+        private List<String> steps;
+
+        public void init() {
+            steps = new ArrayList<>();
+        }
 
         public void add(String step) {
             steps.add(step);

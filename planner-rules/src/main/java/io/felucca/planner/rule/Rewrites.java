@@ -33,6 +33,7 @@ public final class Rewrites {
                 new MergeProjects(),
                 new FilterBelowProject(),
                 new FilterBelowUnion(),
+                new FilterBelowPattern(deterministic),
                 new QualifyBelowProject(deterministic),
                 new RankFilterToTopK(),
                 new FilterBelowSubquery(deterministic),

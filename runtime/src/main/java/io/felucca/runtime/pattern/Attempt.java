@@ -120,7 +120,7 @@ final class Attempt {
         Visit visit = place.visit;
         if (visit != null && visit.branches.equals(progress.branches)) {
             Progress earlier = visit.by;
-            while (earlier.joined != null) {
+            while (!earlier.matched && earlier.joined != null) {
                 earlier = earlier.joined;
             }
             if (!earlier.matched && earlier != progress) {
