@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptPredicateList;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.prepare.Prepare;
@@ -16,6 +17,7 @@ import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlCall;
@@ -58,9 +60,22 @@ final class Converter extends SqlToRelConverter {
                 },
                 validator,
                 catalog,
-                RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), new RowExpressions()),
+                cluster(),
                 Converter::convertlet,
                 CONFIG);
+    }
+
+    /** Calcite infers predicates to tell whether rows are distinct already, by running code of its own that fails on a subquery. */
+    private static RelOptCluster cluster() {
+        RelOptCluster cluster =
+                RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), new RowExpressions());
+        cluster.setMetadataQuerySupplier(() -> new RelMetadataQuery() {
+            @Override
+            public RelOptPredicateList getPulledUpPredicates(RelNode rel) {
+                return RelOptPredicateList.EMPTY;
+            }
+        });
+        return cluster;
     }
 
     private static @Nullable SqlRexConvertlet convertlet(SqlCall call) {
