@@ -41,6 +41,8 @@ class ManyFiltersTest extends EngineTest {
             "SELECT COUNT(*) FROM (SELECT k FROM s WHERE %s) [SESSION 4 MILLISECONDS]",
             "SELECT SUM(id) FROM (SELECT id FROM s WHERE %s) [ROWS 3]",
             "SELECT id FROM s WHERE %s AND EXISTS (SELECT 1 FROM counter WHERE n > k)",
+            "SELECT COUNT(*) FROM s WHERE %s AND ts + 15 > NOW()",
+            "SELECT id FROM s [RANGE 80 MILLISECONDS] WHERE %s AND k < CONTEXT('most')",
             "SELECT id, n FROM s JOIN counter ON TRUE WHERE %s",
             "SELECT SUM(n) FROM (SELECT k FROM s [RANGE 40 MILLISECONDS] WHERE %s) w, counter",
             "SELECT 100 / MOD(id, 9) FROM s WHERE %s OPTIONS (on_error = 'skip')");
@@ -86,7 +88,7 @@ class ManyFiltersTest extends EngineTest {
     void windowsAndFiguresAreThoseOfAQueryThatSeesEveryRow(int seed) {
         Random random = new Random(seed);
         Prepared insert = create();
-        client.run("CREATE TABLE counter (n INT)", "INSERT INTO counter VALUES (0)");
+        client.run("CREATE TABLE counter (n INT)", "INSERT INTO counter VALUES (0)", "SET CONTEXT most = 0");
         List<Twins> open = new ArrayList<>();
         for (int turn = 0; turn < 150; turn++) {
             if (turn < SHAPES.size() || random.nextInt(8) == 0) {
@@ -98,7 +100,7 @@ class ManyFiltersTest extends EngineTest {
             }
             switch (random.nextInt(12)) {
                 case 0 -> client.run("ADVANCE STREAM s TO " + (time += random.nextInt(40)));
-                case 1 -> client.run("UPDATE counter SET n = n + 1");
+                case 1 -> client.run("UPDATE counter SET n = n + 1", "SET CONTEXT most = " + turn % 5);
                 case 2 -> compare(open.get(random.nextInt(open.size())));
                 case 3 -> {
                     Twins leaving = open.size() > 1 ? open.remove(random.nextInt(open.size())) : null;

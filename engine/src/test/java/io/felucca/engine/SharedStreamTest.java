@@ -65,6 +65,7 @@ class SharedStreamTest extends EngineTest {
 
     @Test
     void eachRunOfAPreparedQueryIsIndexedByItsOwnArguments() {
+        client.run("ADVANCE STREAM s TO 0");
         Prepared query = client.session().prepare("SELECT ts FROM s WHERE k = ? AND v >= ?");
         List<Cursor> runs =
                 List.of(run(query, 1L, 0.0), run(query, 2L, 5.0), run(query, null, 0.0), run(query, 7L, 0.0));

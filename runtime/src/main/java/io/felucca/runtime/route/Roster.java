@@ -52,6 +52,9 @@ final class Roster {
     /** The members whose inboxes were full when last seen. */
     private final Set<Seat> crowded = ConcurrentHashMap.newKeySet();
 
+    /** The members, until the stream has a watermark. */
+    private final Set<Seat> clockless = new LinkedHashSet<>();
+
     private long watermark = Batch.NO_TIME;
     private boolean idle;
     private long offset;
@@ -68,6 +71,11 @@ final class Roster {
         seat.watermark = watermark;
         seat.idle = idle;
         seat.offset = offset;
+        if (hasClock()) {
+            clockless.clear();
+        } else {
+            clockless.add(seat);
+        }
         handed(seat);
     }
 
@@ -77,6 +85,25 @@ final class Roster {
         release(seat);
         alarms.remove(seat);
         crowded.remove(seat);
+        clockless.remove(seat);
+    }
+
+    synchronized boolean hasClock() {
+        return watermark != Batch.NO_TIME;
+    }
+
+    /** Gives every member the stream's first event, at whose time all that is overdue happens. */
+    synchronized void startClocks(Event.Released first) {
+        for (Seat seat : clockless) {
+            seat.offset += first.rows().size();
+            seat.watermark = first.watermark();
+            seat.idle = false;
+            send(seat, first, 0);
+        }
+        pass(first);
+        if (hasClock()) {
+            clockless.clear();
+        }
     }
 
     /**

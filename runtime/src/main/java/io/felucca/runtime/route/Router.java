@@ -252,8 +252,12 @@ public final class Router implements Recipient {
 
     private void routeNext() {
         try {
-            Event event = chunks.take(mostRows);
-            if (event instanceof Event.Released chunk) {
+            boolean started = roster.hasClock();
+            Event event = chunks.take(started ? mostRows : 1);
+            if (event instanceof Event.Released first && !started) {
+                chunks.keepLast();
+                roster.startClocks(first);
+            } else if (event instanceof Event.Released chunk) {
                 route(chunk);
             } else if (event != null) {
                 roster.fallIdle();

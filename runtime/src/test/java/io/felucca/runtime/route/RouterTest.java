@@ -33,7 +33,11 @@ class RouterTest {
         Error failure;
 
         Query(ValueSet values) {
-            member = router.join(this, Map.of(0, values), time - 1);
+            this(values, time - 1);
+        }
+
+        Query(ValueSet values, long watermark) {
+            member = router.join(this, Map.of(0, values), watermark);
             member.rest(Operator.NEVER);
         }
 
@@ -120,6 +124,16 @@ class RouterTest {
         router.deliver(new Event.Ended(0), 0);
         assertThat(reported.get()).isSameAs(first.failure);
         assertThat(second.events).isZero();
+    }
+
+    @Test
+    void theRowThatStartsTheClockGoesToEveryMember() {
+        Query early = new Query(between(7, 7), Batch.NO_TIME);
+        Query other = new Query(between(8, 8), Batch.NO_TIME);
+        release(100, row -> row);
+        router.settle();
+        assertThat(early.take()).containsExactly(0L, 7L);
+        assertThat(other.member.skippedRows()).isEqualTo(98);
     }
 
     /** The overlap is so great that the router has to cut its chunks smaller. */
