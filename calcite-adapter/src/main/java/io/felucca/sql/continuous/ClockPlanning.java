@@ -6,14 +6,11 @@ import io.felucca.planner.clock.ClockComparison;
 import io.felucca.planner.clock.ClockPredicates;
 import io.felucca.planner.clock.ContextJoins;
 import io.felucca.planner.function.ContextFunction;
-import io.felucca.planner.rel.Net;
 import io.felucca.planner.rel.StreamProperties;
-import io.felucca.session.Relation;
 import io.felucca.sql.analyze.Landmarks;
 import io.felucca.sql.codegen.Expressions;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
@@ -39,20 +36,6 @@ final class ClockPlanning {
             }
         }
         return ClockPredicates.apply(joined, (predicate, rel) -> check(predicate, rel, joined));
-    }
-
-    /**
-     * A change of context takes every row out of its join and puts it back. ISTREAM and DSTREAM must count only the rows
-     * that really entered or left.
-     */
-    static RelNode withoutEchoes(RelNode changes) {
-        boolean reacts = !StreamProperties.isInsertOnly(changes)
-                && StreamProperties.find(changes, TableScan.class).stream()
-                        .anyMatch(scan -> ScanLowering.relation(scan).kind() == Relation.Kind.CONTEXT);
-        if (!reacts) {
-            return changes;
-        }
-        return StreamProperties.periodicWindows(changes).isEmpty() ? Net.ofCommits(changes) : new Net(changes, null);
     }
 
     private void check(RexNode predicate, RelNode rel, RelNode answer) {

@@ -48,6 +48,7 @@ final class Compilation {
     private final List<PastRows> pasts;
     private final StringJoiner code;
     private final Set<Integer> needMirrors;
+    private final TimeToLive timeToLive;
 
     /** The nodes that give outer values to the subqueries that are being compiled, the innermost first. */
     private final Deque<Integer> domains = new ArrayDeque<>();
@@ -60,7 +61,8 @@ final class Compilation {
     /** The stream that looks tables up, the node of its rows, and the key by which it could read them from a store. */
     private record Lookup(int stream, int rows, TableProbe.@Nullable Key key) {}
 
-    Compilation() {
+    Compilation(TimeToLive timeToLive) {
+        this.timeToLive = timeToLive;
         streams = new ArrayList<>();
         tables = new ArrayList<>();
         pasts = new ArrayList<>();
@@ -74,6 +76,7 @@ final class Compilation {
         pasts = outer.pasts;
         code = outer.code;
         needMirrors = outer.needMirrors;
+        timeToLive = outer.timeToLive;
     }
 
     static List<Type> types(RelNode rel) {
@@ -121,12 +124,16 @@ final class Compilation {
         return last;
     }
 
+    TimeToLive timeToLive() {
+        return timeToLive;
+    }
+
     int domain() {
         return domains.getFirst();
     }
 
     int add(OperatorSpec spec, Integer... inputs) {
-        return add(new Plan.Operation(spec, List.of(inputs)));
+        return add(new Plan.Operation(timeToLive.apply(spec, nodes.owner()), List.of(inputs)));
     }
 
     int addStream(StreamScan stream, List<Integer> columns, List<Type> types) {

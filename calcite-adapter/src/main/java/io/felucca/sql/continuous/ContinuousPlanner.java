@@ -1,6 +1,7 @@
 package io.felucca.sql.continuous;
 
 import io.felucca.api.SqlState;
+import io.felucca.planner.clock.IdleKeysLeave;
 import io.felucca.planner.function.ClockFunctions;
 import io.felucca.planner.rel.Form;
 import io.felucca.planner.rel.JoinProperties;
@@ -30,7 +31,10 @@ public final class ContinuousPlanner {
 
     private final ResultOrder order;
 
-    private ContinuousPlanner(AnalyzedQuery query) {
+    private final long stateTtl;
+
+    private ContinuousPlanner(AnalyzedQuery query, long stateTtl) {
+        this.stateTtl = stateTtl;
         this.query = WindowTables.close(query);
         this.refusals = new Refusals(query.landmarks());
         this.order = new ResultOrder(this.query);
@@ -40,14 +44,15 @@ public final class ContinuousPlanner {
      * Plans a query, or refuses it.
      *
      * @param retract whether an update is to be reported as {@code -} and then {@code +}
+     * @param stateTtl for how many milliseconds an idle key is kept; the greatest long for ever
      */
-    public static ContinuousPlan plan(AnalyzedQuery query, boolean retract) {
-        return template(query, retract).compile();
+    public static ContinuousPlan plan(AnalyzedQuery query, boolean retract, long stateTtl) {
+        return template(query, retract, stateTtl).compile();
     }
 
     /** As {@link #plan}, up to the compiling. */
-    public static PlanTemplate template(AnalyzedQuery query, boolean retract) {
-        ContinuousPlanner planner = new ContinuousPlanner(query);
+    public static PlanTemplate template(AnalyzedQuery query, boolean retract, long stateTtl) {
+        ContinuousPlanner planner = new ContinuousPlanner(query, stateTtl);
         Rewritten rewritten = planner.rewrite(retract);
         return new PlanTemplate(
                 rewritten.result(),
@@ -66,7 +71,7 @@ public final class ContinuousPlanner {
             @Nullable Stamp stamp) {}
 
     private ContinuousPlan compile(Rewritten rewritten) {
-        Compilation compilation = new Compilation();
+        Compilation compilation = new Compilation(new TimeToLive(stateTtl));
         compilation.compileResult(rewritten.result());
         Limit limit = order.limit();
         return new ContinuousPlan(
@@ -86,7 +91,7 @@ public final class ContinuousPlanner {
     }
 
     private PlannedSubquery.Result planSubquery(SubqueryScan.Query subquery) {
-        ContinuousPlanner planner = new ContinuousPlanner(query.part(subquery.rel(), subquery.form()));
+        ContinuousPlanner planner = new ContinuousPlanner(query.part(subquery.rel(), subquery.form()), stateTtl);
         Rewritten rewritten = planner.rewrite(true);
         if (rewritten.stamp() == null) {
             throw new Position(subquery.line(), subquery.column())
@@ -112,6 +117,7 @@ public final class ContinuousPlanner {
                 new ClockPlanning(query.landmarks()).rewrite(reports ? Rewrites.ofPeriodicAnswer(answer) : answer);
         RelNode changes = Rewrites.ofAnswer(timed, Expressions::isDeterministic);
         refusals.checkJoins(changes);
+        changes = stateTtl < Long.MAX_VALUE ? IdleKeysLeave.apply(changes, stateTtl) : changes;
         RelNode result = Rewrites.ofResult(
                 reports ? new Report(changes, Report.Kind.AT_BOUNDARIES) : report(changes, keys, retract));
         refusals.checkBounds(result);
@@ -133,7 +139,7 @@ public final class ContinuousPlanner {
 
     /** The changes that ISTREAM and DSTREAM pick from. */
     private static RelNode counted(RelNode changes, Optional<List<Integer>> keys) {
-        return keys.isEmpty() ? ClockPlanning.withoutEchoes(ArrivingRows.of(changes)) : new Net(changes, null);
+        return keys.isEmpty() ? ArrivingRows.of(changes) : new Net(changes, null);
     }
 
     private RelNode report(RelNode changes, Optional<List<Integer>> keys, boolean retract) {

@@ -14,6 +14,7 @@ final class Lowerings {
             new WindowLowering(),
             new ClockLowering(),
             new HoldLowering(),
+            new ExpiryLowering(),
             new AsOfBoundaryLowering(),
             new BoundsLowering(),
             new WindowTableLowering(),

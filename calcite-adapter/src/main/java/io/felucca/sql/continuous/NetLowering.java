@@ -32,8 +32,7 @@ final class NetLowering implements Lowering<Net> {
                         shown.spec(compilation), AggregateLowering.compile(aggregate, updates, compilation));
             }
         }
-        return compilation.add(
-                new NetChanges.Spec(Compilation.types(net), net.keys(), net.onlyCommits()), compilation.compile(input));
+        return compilation.add(new NetChanges.Spec(Compilation.types(net), net.keys()), compilation.compile(input));
     }
 
     /** Whether the aggregate is one operator, whose groups are the result's keys if it has any. */
@@ -44,9 +43,6 @@ final class NetLowering implements Lowering<Net> {
 
     @Override
     public Line explain(Net net, List<String> in) {
-        if (net.onlyCommits()) {
-            return new Line("Changes, net at each commit", in);
-        }
         List<Integer> keys = net.keys();
         return new Line(
                 keys == null ? "Changes" : "Changes, as updates by key (" + Explanation.names(keys, in) + ")", in);

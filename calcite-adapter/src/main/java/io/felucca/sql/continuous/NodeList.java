@@ -47,6 +47,11 @@ final class NodeList {
         return last;
     }
 
+    /** The relational node whose lowering is running. */
+    RelNode owner() {
+        return compiling.element().rel();
+    }
+
     int add(Plan.Node node) {
         Owner owner = compiling.element();
         boolean repeats = !(node instanceof Plan.Operation) || isRepeatable(owner.rel());

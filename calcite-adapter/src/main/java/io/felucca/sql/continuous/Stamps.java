@@ -13,8 +13,11 @@ final class Stamps {
     /** The stamp for an answer as it was written. */
     static Stamp of(RelNode answer) {
         List<WindowSpec.Reporting> windows = StreamProperties.periodicWindows(answer);
-        return !windows.isEmpty() && windows.stream().allMatch(WindowSpec.Reporting::excludesBoundary)
-                ? Stamp.BEFORE_BOUNDARY
-                : Stamp.AT_CHANGE;
+        if (windows.isEmpty() || !windows.stream().allMatch(WindowSpec.Reporting::excludesBoundary)) {
+            return Stamp.AT_CHANGE;
+        }
+        return windows.stream().anyMatch(WindowSpec.Triggered.class::isInstance)
+                ? Stamp.BEFORE_TRIGGER
+                : Stamp.BEFORE_BOUNDARY;
     }
 }

@@ -34,8 +34,9 @@ final class TopKLowering implements Lowering<TopK> {
                 SortLowering.count(spec.offset(), Limit.of(0)),
                 SortLowering.count(spec.fetch(), Limit.NONE),
                 spec.numbered());
-        OperatorSpec rows =
-                onlyCounts(top) ? new FirstRows.Spec(selection) : new TopRows.Spec(selection, removal(input));
+        OperatorSpec rows = onlyCounts(top) && !compilation.timeToLive().reportsLeaving(top)
+                ? new FirstRows.Spec(selection)
+                : new TopRows.Spec(selection, removal(input));
         return compilation.add(
                 top.isPerReport() ? new EachReport.Spec(selection.types(), Compilation.types(top), rows) : rows,
                 compilation.compile(input));

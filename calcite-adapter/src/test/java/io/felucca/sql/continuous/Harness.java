@@ -51,8 +51,12 @@ final class Harness implements Dataflow.Listener {
     }
 
     static ContinuousPlan plan(String sql) {
+        return plan(sql, Long.MAX_VALUE);
+    }
+
+    static ContinuousPlan plan(String sql, long stateTtl) {
         Statement.Query query = (Statement.Query) Parser.parse(sql, Limits.DEFAULT, CATALOG);
-        return ContinuousPlanner.plan(new Analyzer(CATALOG).analyze(query.query()), false);
+        return ContinuousPlanner.plan(new Analyzer(CATALOG).analyze(query.query()), false, stateTtl);
     }
 
     private Dataflow newFlow(Plan runnable) {

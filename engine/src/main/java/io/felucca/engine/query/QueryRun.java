@@ -37,7 +37,7 @@ final class QueryRun {
     /** A slice is {@code priority} times as long, up to this. */
     private static final long LONGEST_SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
-    private final List<Stream> streams;
+    private final Waiting waiting;
     private final Intake intake;
     private final Inbox inbox;
     private final Feed feed;
@@ -69,7 +69,8 @@ final class QueryRun {
         this.settings = request.settings();
         this.sliceNanos = sliceNanos(settings);
 
-        this.streams = request.streams();
+        List<Stream> streams = request.streams();
+        this.waiting = new Waiting(request.plan().plan(), streams);
         this.intake = intake;
         this.inbox = intake.inbox();
         this.destination = destination;
@@ -155,7 +156,7 @@ final class QueryRun {
         String waitingFor = switch (lastStop) {
             case NO_ROOM, BLOCKED -> destination.obstacle();
 
-            case NO_INPUT -> inbox.isEmpty() ? Waiting.describe(flow(), streams, inputs) : null;
+            case NO_INPUT -> inbox.isEmpty() ? waiting.describe(flow(), inputs) : null;
             default -> null;
         };
         return status(

@@ -5,23 +5,75 @@ import io.felucca.engine.stream.LiveStream;
 import io.felucca.engine.stream.Stream;
 import io.felucca.engine.stream.StreamDefinition;
 import io.felucca.runtime.flow.Dataflow;
+import io.felucca.runtime.flow.Plan;
+import io.felucca.runtime.window.TriggerWindow;
 import io.felucca.value.Texts;
 import io.felucca.value.TimeUnits;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Says why a query that has processed all its input is silent. */
 final class Waiting {
-    private Waiting() {}
+    private final Plan plan;
+    private final List<Stream> streams;
 
-    static String describe(Dataflow flow, List<Stream> streams, Inputs inputs) {
+    Waiting(Plan plan, List<Stream> streams) {
+        this.plan = plan;
+        this.streams = streams;
+    }
+
+    String describe(Dataflow flow, Inputs inputs) {
+        String cause = cause(flow, inputs);
+        BitSet triggers = new BitSet();
+        addTriggers(plan, triggers);
+        return triggers.isEmpty()
+                ? cause
+                : cause.replaceFirst("\\.$", "") + ". A triggered window closes at the next row on "
+                        + names(triggers.stream()) + ".";
+    }
+
+    private static void addTriggers(Plan plan, BitSet triggers) {
+        for (Plan.Node node : plan.nodes()) {
+            if (node instanceof Plan.Operation operation && operation.spec() instanceof TriggerWindow.Spec) {
+                addSources(plan, operation.inputs().get(1), triggers);
+            }
+        }
+        plan.subqueries().forEach(subquery -> addTriggers(subquery.plan(), triggers));
+    }
+
+    private static void addSources(Plan plan, int node, BitSet sources) {
+        if (plan.nodes().get(node) instanceof Plan.Operation operation) {
+            operation.inputs().forEach(input -> addSources(plan, input, sources));
+        } else if (plan.nodes().get(node) instanceof Plan.StreamInput input && input.stream() >= 0) {
+            sources.set(input.stream());
+        } else if (plan.nodes().get(node) instanceof Plan.StreamInput input) {
+            sources.or(plan.subqueries()
+                    .get(Plan.Subquery.number(input.stream()))
+                    .plan()
+                    .streamsRead());
+        }
+    }
+
+    private String names(IntStream numbers) {
+        return numbers.mapToObj(number -> streams.get(number).definition().name())
+                .collect(Collectors.joining(" or "));
+    }
+
+    private String cause(Dataflow flow, Inputs inputs) {
         if (streams.isEmpty()) {
             return "a change to its tables";
         }
         int slowest = flow.heldBackBy();
         if (slowest < 0) {
-            String names = streams.stream().map(s -> s.definition().name()).collect(Collectors.joining(" or "));
-            return "rows on " + names + ": every stream is idle or closed";
+            String idle = "rows on " + names(IntStream.range(0, streams.size())) + ": every stream is idle or closed";
+            return flow.nextDue() == Long.MAX_VALUE || flow.clock() == Batch.NO_TIME
+                    ? idle
+                    : idle + ", so the clock stands at "
+                            + streams.get(0).definition().show(flow.clock()) + ", and a window is next due at "
+                            + streams.get(0).definition().show(flow.nextDue())
+                            + ". A row, ADVANCE or a heartbeat moves it on.";
         }
         Stream stream = streams.get(slowest);
         StreamDefinition definition = stream.definition();

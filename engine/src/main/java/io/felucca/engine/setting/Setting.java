@@ -60,6 +60,12 @@ public record Setting<T>(String name, Scope scope, String standard, Function<Str
             "max_state",
             Runtime.getRuntime().maxMemory() / (4 << 20) + " MB",
             "The most memory for one query's state. The default is a quarter of the heap.");
+    public static final Setting<Long> STATE_TTL = new Setting<>(
+            "state_ttl",
+            Scope.STATEMENT,
+            "off",
+            text -> Quantities.millisOrOff(text, 1),
+            "How long an unbounded query keeps a key that has no new rows.");
     public static final Setting<Long> MAX_VALUE_SIZE = size("max_value_size", "64 MB", "The largest value.");
     public static final Setting<Long> MAX_IMAGE_PIXELS = new Setting<>(
             "max_image_pixels", Scope.STATEMENT, "100 megapixels", Quantities::pixels, "The largest image.");
@@ -102,6 +108,7 @@ public record Setting<T>(String name, Scope scope, String standard, Function<Str
             SHARE,
             MAX_BACKLOG,
             MAX_STATE,
+            STATE_TTL,
             MAX_VALUE_SIZE,
             MAX_IMAGE_PIXELS,
             MAX_SQL_LENGTH,
@@ -133,7 +140,6 @@ public record Setting<T>(String name, Scope scope, String standard, Function<Str
             "min_rate",
             "shed",
             "start",
-            "state_ttl",
             "streams",
             "sync",
             "tentative",

@@ -42,6 +42,9 @@ final class KnownShape {
     }
 
     private PlanTemplate template(AnalyzedQuery analyzed) {
-        return ContinuousPlanner.template(analyzed, planning.settings().get(Setting.RETRACT));
+        return ContinuousPlanner.template(
+                analyzed,
+                planning.settings().get(Setting.RETRACT),
+                planning.settings().get(Setting.STATE_TTL));
     }
 }

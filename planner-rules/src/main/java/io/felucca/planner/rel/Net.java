@@ -11,25 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** Cancels equal rows that leave and enter in one step. Given keys, it reports a replaced row as an update. */
 public final class Net extends SingleRel implements StreamRel {
     private final @Nullable List<Integer> keys;
-    private final boolean onlyCommits;
 
     public Net(RelNode answer, @Nullable List<Integer> keys) {
-        this(answer, keys, false);
-    }
-
-    private Net(RelNode answer, @Nullable List<Integer> keys, boolean onlyCommits) {
         super(answer.getCluster(), answer.getTraitSet(), answer);
         this.keys = keys;
-        this.onlyCommits = onlyCommits;
-    }
-
-    /** Cancels rows only in the steps that are commits or changes of context. */
-    public static Net ofCommits(RelNode answer) {
-        return new Net(answer, null, true);
-    }
-
-    public boolean onlyCommits() {
-        return onlyCommits;
     }
 
     public @Nullable List<Integer> keys() {
@@ -38,12 +23,12 @@ public final class Net extends SingleRel implements StreamRel {
 
     @Override
     public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
-        return new Net(sole(inputs), keys, onlyCommits);
+        return new Net(sole(inputs), keys);
     }
 
     @Override
     public RelWriter explainTerms(RelWriter writer) {
-        return super.explainTerms(writer).itemIf("keys", keys, keys != null).itemIf("onlyCommits", true, onlyCommits);
+        return super.explainTerms(writer).itemIf("keys", keys, keys != null);
     }
 
     @Override

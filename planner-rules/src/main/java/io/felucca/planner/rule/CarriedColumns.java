@@ -16,7 +16,7 @@ import org.apache.calcite.rex.RexNode;
 final class CarriedColumns {
     private CarriedColumns() {}
 
-    /** A filter, a projection or a join, over an input that has the columns of its first one and then some more. */
+    /** A filter, a projection, a join, a test of the clock or a hold, over an input that has the columns of its first one and then some more. */
     static RelNode through(RelNode rel, RelNode input) {
         int from = Rexes.width(rel.getInput(0));
         int to = Rexes.width(input);
@@ -29,7 +29,9 @@ final class CarriedColumns {
             names.addAll(input.getRowType().getFieldNames().subList(from, to));
             return Rexes.project(input, projects, names);
         }
-        RelNode joined = withLeft((BiRel) rel, input, column -> column);
+        RelNode joined = rel instanceof BiRel join
+                ? withLeft(join, input, column -> column)
+                : rel.copy(rel.getTraitSet(), List.of(input));
         List<Integer> order = new ArrayList<>(Rexes.range(0, from));
         order.addAll(Rexes.range(to, Rexes.width(joined)));
         order.addAll(Rexes.range(from, to));

@@ -3,8 +3,10 @@ package io.felucca.runtime.flow;
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.value.Footprint;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,9 @@ final class NestedFlow implements Dataflow.Listener {
     /** The state, apart from the lane's. */
     record Saved(Dataflow.Snapshot flow, List<Batch> untimed) {}
 
+    /** Some rows, or else a watermark alone. */
+    private record Release(@Nullable Batch rows, long watermark) {}
+
     private final Stamp stamp;
     private final Lane lane;
     private final Dataflow.Listener outer;
@@ -29,6 +34,10 @@ final class NestedFlow implements Dataflow.Listener {
     /** Rows that were reported before there was a clock. They take its first time. */
     private final List<Batch> untimed = new ArrayList<>();
 
+    /** What the last round gave and the lane has not yet been given. */
+    private final Queue<Release> releases = new ArrayDeque<>();
+
+    private long watermark = Batch.NO_TIME;
     private long order;
     private @Nullable FeluccaException failure;
 
@@ -55,7 +64,8 @@ final class NestedFlow implements Dataflow.Listener {
 
     void start(long[] watermarks, List<Batch> tableRows) {
         flow.start(watermarks, tableRows);
-        lane.watermark = stamp.watermark(flow.nextTime());
+        watermark = stamp.watermark(flow.nextTime());
+        lane.watermark = watermark;
     }
 
     /** Takes an event. The rows that it causes have its place in the outer flow's order. */
@@ -67,51 +77,83 @@ final class NestedFlow implements Dataflow.Listener {
         }
     }
 
-    /** Runs one round, and returns false if neither the subquery nor its lane changed. */
+    /** Runs one round or passes on some of its outcome, and returns false if there was nothing to do. */
     boolean advance() {
-        if (lane.ended || failure != null) {
+        if (lane.ended) {
             return false;
         }
-        if (!untimed.isEmpty() && flow.nextTime() != Batch.NO_TIME) {
-            lane.watermark = flow.nextTime();
-            untimed.forEach(this::release);
-            untimed.clear();
+        boolean worked = !releases.isEmpty() || runRound();
+        // The outer flow must reach a watermark before it is given the rows that follow it.
+        while (!releases.isEmpty()) {
+            Release release = releases.remove();
+            lane.watermark = release.watermark();
+            if (release.rows() == null) {
+                break;
+            }
+            lane.add(release.rows(), order);
         }
+        if (worked) {
+            return true;
+        }
+        boolean wasIdle = lane.idle;
+        lane.ended = flow.hasEnded() && failure == null;
+        lane.idle |= !flow.hasEnded() && flow.heldBackBy() < 0;
+        return lane.ended || lane.idle != wasIdle;
+    }
+
+    private boolean runRound() {
         boolean worked = true;
         try {
-            worked = flow.advance();
+            worked = failure == null && flow.advance();
         } catch (FeluccaException e) {
             failure = e;
         }
-        lane.ended = flow.hasEnded() && failure == null;
         long clock = flow.reportedUpTo();
-        lane.watermark = Math.max(lane.watermark, lane.ended ? clock : stamp.watermark(clock));
-        boolean fellIdle = !worked && !lane.idle && flow.heldBackBy() < 0;
-        lane.idle |= fellIdle;
-        return worked || fellIdle || lane.ended;
+        long mark = flow.hasEnded() ? clock : stamp.watermark(clock);
+        // Stay short of a time at which a report is about to land, so that its row and what is due then are one step.
+        boolean reportIsNext = !flow.hasEnded()
+                && stamp != Stamp.AT_CHANGE
+                && mark != Batch.NO_TIME
+                && stamp.rowTime(flow.nextDue()) == mark;
+        return raiseWatermark(reportIsNext ? mark - 1 : mark) || worked;
+    }
+
+    private boolean raiseWatermark(long time) {
+        if (time <= watermark) {
+            return false;
+        }
+        watermark = time;
+        return releases.add(new Release(null, time));
     }
 
     @Override
-    public void changes(Batch changes) {
-        if (changes.times()[0] == Batch.NO_TIME) {
-            untimed.add(changes);
-            return;
+    public boolean followsClock() {
+        return true;
+    }
+
+    @Override
+    public void clockReached(long time) {
+        if (watermark == Batch.NO_TIME || stamp == Stamp.AT_CHANGE) {
+            raiseWatermark(stamp.watermark(time));
         }
-        long[] times = changes.times();
-        for (int row = 0; row < changes.size(); row++) {
-            times[row] = stamp.rowTime(times[row]);
-        }
-        release(changes);
+        List<Batch> waiting = List.copyOf(untimed);
+        untimed.clear();
+        waiting.forEach(this::changes);
     }
 
     /** An initial answer is stamped with the first watermark, even if its windows exclude their boundary. */
-    private void release(Batch rows) {
-        long[] times = rows.times();
-        for (int row = 0; row < rows.size() && times[row] < lane.watermark; row++) {
-            times[row] = lane.watermark;
+    @Override
+    public void changes(Batch changes) {
+        long[] times = changes.times();
+        if (watermark == Batch.NO_TIME && times[0] == Batch.NO_TIME) {
+            untimed.add(changes);
+            return;
         }
-        lane.watermark = times[rows.size() - 1];
-        lane.add(rows, order);
+        for (int row = 0; row < changes.size(); row++) {
+            watermark = Math.max(watermark, stamp.rowTime(times[row]));
+            times[row] = watermark;
+        }
+        releases.add(new Release(changes, watermark));
     }
 
     @Override
@@ -129,6 +171,7 @@ final class NestedFlow implements Dataflow.Listener {
 
     void restore(Saved saved) {
         flow.restore(saved.flow());
+        watermark = lane.watermark;
         untimed.addAll(copy(saved.untimed()));
     }
 

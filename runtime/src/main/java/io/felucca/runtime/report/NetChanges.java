@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class NetChanges implements Operator {
-    /** The columns, and the key if changes are to be reported as updates. It may leave all steps but commits alone. */
-    public record Spec(List<Type> types, @Nullable List<Integer> keys, boolean onlyCommits) implements OperatorSpec {
+    /** The columns, and the key if changes are to be reported as updates. */
+    public record Spec(List<Type> types, @Nullable List<Integer> keys) implements OperatorSpec {
         @Override
         public Operator create(Bindings bindings) {
             return new NetChanges(this);
@@ -39,7 +39,6 @@ public final class NetChanges implements Operator {
 
     private final int[] allColumns;
     private final int[] pairedBy;
-    private final boolean onlyCommits;
     private final Batch out;
 
     /** Each change's op once it has been paired. */
@@ -52,16 +51,12 @@ public final class NetChanges implements Operator {
     private NetChanges(Spec spec) {
         allColumns = RowHash.allOf(spec.types().size());
         pairedBy = spec.keys() == null ? allColumns : Ints.toArray(spec.keys());
-        onlyCommits = spec.onlyCommits();
         out = new Batch(spec.types(), 0);
     }
 
     @Override
     public Batch process(Round round, Batch[] inputs) {
         Batch in = inputs[0];
-        if (onlyCommits && !round.isCommit()) {
-            return in;
-        }
         int size = in.size();
         order = Ints.atLeast(order, size);
         chainNexts = Ints.atLeast(chainNexts, size);

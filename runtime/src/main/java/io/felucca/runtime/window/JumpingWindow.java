@@ -3,8 +3,7 @@ package io.felucca.runtime.window;
 import io.felucca.api.Batch;
 import io.felucca.api.Type;
 import io.felucca.runtime.code.Bindings;
-import io.felucca.runtime.operator.Operator;
-import io.felucca.runtime.operator.OperatorSpec;
+import io.felucca.runtime.operator.KeyedOperator;
 import io.felucca.runtime.operator.Round;
 import io.felucca.runtime.state.Ints;
 import java.util.Arrays;
@@ -19,11 +18,11 @@ import java.util.stream.IntStream;
  *                    out    +a +b       -a +c +d
  * </pre>
  */
-public final class JumpingWindow implements Operator {
+public final class JumpingWindow implements KeyedOperator {
     /** The window's columns, those that partition it, n and m. */
-    public record Spec(List<Type> types, List<Integer> keys, long count, long slide) implements OperatorSpec {
+    public record Spec(List<Type> types, List<Integer> keys, long count, long slide) implements KeyedOperator.Spec {
         @Override
-        public Operator create(Bindings bindings) {
+        public KeyedOperator create(Bindings bindings) {
             return new JumpingWindow(this);
         }
     }
@@ -93,6 +92,20 @@ public final class JumpingWindow implements Operator {
         return (int) Math.max(0, partitions.count(partition) - newRows[partition]);
     }
 
+    /** A report that has been made stands until the next one. */
+    @Override
+    public Batch forget(Batch idle) {
+        for (int partition : keys.find(idle)) {
+            while (partitions.count(partition) > 0) {
+                partitions.removeFirst(partition);
+            }
+            newRows[partition] = 0;
+        }
+        keys.sweep(partition -> partitions.count(partition) == 0);
+        reports.beginRound();
+        return reports.changes();
+    }
+
     @Override
     public long stateBytes() {
         return keys.bytes() + partitions.bytes() + reports.bytes() + 12L * newRows.length;
@@ -100,7 +113,9 @@ public final class JumpingWindow implements Operator {
 
     @Override
     public List<Batch> save() {
-        int[] all = IntStream.range(0, keys.limit()).toArray();
+        int[] all = IntStream.range(0, keys.limit())
+                .filter(partition -> partitions.count(partition) > 0)
+                .toArray();
         return List.of(partitions.save(all), keys.describe(all, partition -> newRows[partition]), reports.save());
     }
 

@@ -41,6 +41,11 @@ public final class PartitionKeys {
         return assign(rows, RowHash.allOf(columns.length));
     }
 
+    /** The partitions of those of some keys that are known. The batch has just the key's columns. */
+    int[] find(Batch keys) {
+        return table.idsOf(keys);
+    }
+
     /** Every partition's number is below this. */
     int limit() {
         return table.keys().size();

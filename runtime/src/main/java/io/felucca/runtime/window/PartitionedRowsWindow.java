@@ -5,8 +5,7 @@ import io.felucca.api.Op;
 import io.felucca.api.Type;
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.operator.Changes;
-import io.felucca.runtime.operator.Operator;
-import io.felucca.runtime.operator.OperatorSpec;
+import io.felucca.runtime.operator.KeyedOperator;
 import io.felucca.runtime.operator.Round;
 import io.felucca.runtime.state.Ints;
 import java.util.List;
@@ -20,11 +19,11 @@ import java.util.stream.IntStream;
  *                      out +a1  +b1  -a1 +a2   -b1 +b2
  * </pre>
  */
-public final class PartitionedRowsWindow implements Operator {
+public final class PartitionedRowsWindow implements KeyedOperator {
     /** The window's columns, those that partition it, and each partition's length. */
-    public record Spec(List<Type> types, List<Integer> keys, long count) implements OperatorSpec {
+    public record Spec(List<Type> types, List<Integer> keys, long count) implements KeyedOperator.Spec {
         @Override
-        public Operator create(Bindings bindings) {
+        public KeyedOperator create(Bindings bindings) {
             return new PartitionedRowsWindow(this);
         }
     }
@@ -66,6 +65,18 @@ public final class PartitionedRowsWindow implements Operator {
             ops[i] = causes[i] == causes[i + 1] ? Op.DELETE : Op.INSERT;
         }
         partitions.reclaim();
+        return out;
+    }
+
+    @Override
+    public Batch forget(Batch idle) {
+        out.clear();
+        for (int partition : keys.find(idle)) {
+            while (partitions.count(partition) > 0) {
+                out.addRows(partitions.rows(), partitions.removeFirst(partition), 1);
+            }
+        }
+        keys.sweep(partition -> partitions.count(partition) == 0);
         return out;
     }
 

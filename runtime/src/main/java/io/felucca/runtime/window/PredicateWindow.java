@@ -5,8 +5,7 @@ import io.felucca.api.Op;
 import io.felucca.api.Type;
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.operator.Changes;
-import io.felucca.runtime.operator.Operator;
-import io.felucca.runtime.operator.OperatorSpec;
+import io.felucca.runtime.operator.KeyedOperator;
 import io.felucca.runtime.operator.Round;
 import io.felucca.runtime.state.Ints;
 import io.felucca.runtime.state.KeyTable;
@@ -22,11 +21,11 @@ import java.util.List;
  *                      out +(1, 95)  -(1, 95) +(1, 97)             -(1, 97)
  * </pre>
  */
-public final class PredicateWindow implements Operator {
+public final class PredicateWindow implements KeyedOperator {
     /** The input has the window's columns, and then the predicate's value. */
-    public record Spec(List<Type> types, List<Integer> keys) implements OperatorSpec {
+    public record Spec(List<Type> types, List<Integer> keys) implements KeyedOperator.Spec {
         @Override
-        public Operator create(Bindings bindings) {
+        public KeyedOperator create(Bindings bindings) {
             return new PredicateWindow(this);
         }
     }
@@ -123,6 +122,20 @@ public final class PredicateWindow implements Operator {
         }
         rows.releaseObjects(first, first + count);
         rows.setSize(first);
+    }
+
+    @Override
+    public Batch forget(Batch idle) {
+        out.clear();
+        for (int id : keys.idsOf(idle)) {
+            if (places[id] != 0) {
+                out.addRows(rows, id, 1);
+                objectBytes -= Footprint.objects(rows, id, id + 1);
+                rows.releaseObjects(id);
+                places[id] = 0;
+            }
+        }
+        return out;
     }
 
     @Override
