@@ -18,6 +18,11 @@ public non-sealed interface AggregateFunction extends Routine {
     /** The state of a group with no rows. */
     State start();
 
+    /** This function as it works under a statement's settings. The engine starts every state from what this returns. */
+    default AggregateFunction under(Environment environment) {
+        return this;
+    }
+
     /** What is known of one group's rows. One thread at a time uses it. */
     interface State {
         void add(Object[] arguments);

@@ -16,4 +16,9 @@ public interface Environment {
 
     /** {@code max_image_pixels}: the most pixels in one image. */
     long maxImagePixels();
+
+    /** {@code toolbox}: the method for a function that has two. */
+    default Toolbox toolbox() {
+        return Toolbox.ACCURATE;
+    }
 }

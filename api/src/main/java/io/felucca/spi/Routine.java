@@ -2,6 +2,7 @@ package io.felucca.spi;
 
 import io.felucca.api.Type;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One overload of a SQL function. It is called from many threads, and its values have the Java classes that
@@ -26,6 +27,19 @@ public sealed interface Routine permits ScalarFunction, TableFunction, Aggregate
     /** Whether equal arguments always give equal results. One that reads a file does not. */
     default boolean deterministic() {
         return true;
+    }
+
+    /**
+     * About how many nanoseconds a call takes, so that cheaper predicates can run first. From 100,000 up, the calls of a
+     * deterministic scalar or table function run on all cores, and equal calls run once for all of a database's queries.
+     */
+    default double cost() {
+        return 10;
+    }
+
+    /** A few words for {@code EXPLAIN} on how the function works under these settings, such as "SIFT and RANSAC". */
+    default Optional<String> method(Environment environment) {
+        return Optional.empty();
     }
 
     /** The type of the argument at this position, from 0. */

@@ -18,11 +18,6 @@ public non-sealed interface ScalarFunction extends Routine {
         return true;
     }
 
-    /** About how many nanoseconds a call takes, so that the planner can run cheaper predicates first. */
-    default double cost() {
-        return 10;
-    }
-
     /** Computes the result. A NULL that is not {@linkplain #acceptsNull accepted} makes it NULL, with no call. */
     @Nullable
     Object call(Object[] arguments, Environment environment);

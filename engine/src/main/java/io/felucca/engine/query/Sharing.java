@@ -21,6 +21,7 @@ final class Sharing {
     /** The settings that an operator's work depends on. */
     private static final List<Setting<?>> SETTINGS = List.of(
             Setting.ADAPTIVE,
+            Setting.TOOLBOX,
             Setting.MAX_STATE,
             Setting.MAX_VALUE_SIZE,
             Setting.MAX_IMAGE_PIXELS,

@@ -2,6 +2,7 @@ package io.felucca.engine.setting;
 
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.spi.Toolbox;
 import io.felucca.sql.catalog.Suggestions;
 import io.felucca.storage.log.Retention;
 import io.felucca.value.Texts;
@@ -54,6 +55,12 @@ public record Setting<T>(String name, Scope scope, String standard, Function<Str
             flag("adaptive", "Whether a running query reorders its filters and joins by what it measures.");
     public static final Setting<Boolean> SHARE =
             flag("share", "Whether a query shares equal sub-plans with other queries.");
+    public static final Setting<Toolbox> TOOLBOX = new Setting<>(
+            "toolbox",
+            Scope.STATEMENT,
+            "accurate",
+            Setting::toolbox,
+            "Which method the media functions use: accurate or fast.");
     public static final Setting<Long> MAX_BACKLOG =
             size("max_backlog", "1 GB", "The most unread results of one query, or input that it keeps while paused.");
     public static final Setting<Long> MAX_STATE = size(
@@ -106,6 +113,7 @@ public record Setting<T>(String name, Scope scope, String standard, Function<Str
             READ_WHOLE_TABLES,
             ADAPTIVE,
             SHARE,
+            TOOLBOX,
             MAX_BACKLOG,
             MAX_STATE,
             STATE_TTL,
@@ -143,7 +151,6 @@ public record Setting<T>(String name, Scope scope, String standard, Function<Str
             "streams",
             "sync",
             "tentative",
-            "toolbox",
             "value_utility");
 
     public static List<String> names() {
@@ -189,6 +196,14 @@ public record Setting<T>(String name, Scope scope, String standard, Function<Str
                     SqlState.UNSUPPORTED, "late = 'revise' is not supported yet. Use 'fail' or 'divert'.");
         }
         return Quantities.either(text, "fail", "divert");
+    }
+
+    private static Toolbox toolbox(String text) {
+        if (Quantities.plain(text).equals("adaptive")) {
+            throw new FeluccaException(
+                    SqlState.UNSUPPORTED, "toolbox = 'adaptive' is not supported yet. Use 'accurate' or 'fast'.");
+        }
+        return Quantities.either(text, "accurate", "fast") ? Toolbox.FAST : Toolbox.ACCURATE;
     }
 
     private static Setting<Boolean> choice(String name, String standard, String other, String description) {

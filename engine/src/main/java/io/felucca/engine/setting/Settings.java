@@ -3,6 +3,7 @@ package io.felucca.engine.setting;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.spi.Environment;
+import io.felucca.spi.Toolbox;
 import io.felucca.sql.parse.Limits;
 import io.felucca.sql.parse.Option;
 import io.felucca.sql.parse.Position;
@@ -156,6 +157,11 @@ public final class Settings implements Environment {
     @Override
     public long maxImagePixels() {
         return get(Setting.MAX_IMAGE_PIXELS);
+    }
+
+    @Override
+    public Toolbox toolbox() {
+        return get(Setting.TOOLBOX);
     }
 
     private Value value(Setting<?> setting) {
