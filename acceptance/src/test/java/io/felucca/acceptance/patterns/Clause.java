@@ -28,31 +28,37 @@ record Clause(
         String skip,
         String skipTo,
         int within) {
-    private static final String ALL = "ABCD";
+    private static final String ALL = "ABCDEF";
 
     record Condition(String sql, Predicate<Match> test) {}
 
     /** Its value is given the rows so far, and then the whole match. */
     record Measure(String sql, BiFunction<Match, Match, Object> value) {}
 
-    static Clause random(Random random) {
+    static Clause random(Random random, boolean partitioned) {
         Shape shape = Shape.random(random, 2 + random.nextInt(2));
         if (random.nextBoolean()) {
             shape = new Shape.Then(shape, Shape.random(random, random.nextInt(2)));
         }
-        if (random.nextInt(4) == 0) {
+        boolean overlapping = random.nextInt(3) == 0;
+        if (overlapping) {
             // A long run that is preferred, and mostly fails, makes attempts overlap.
-            Shape run = new Shape.Repeat(Shape.random(random, 0), "+", 1, Integer.MAX_VALUE, false);
-            shape = new Shape.Or(new Shape.Then(run, Shape.random(random, 1)), shape);
+            Shape run = new Shape.Repeat(new Shape.Variable('E'), "+", 1, Integer.MAX_VALUE, false);
+            shape = new Shape.Or(new Shape.Then(run, new Shape.Variable('F')), shape);
         }
         String sql = shape.sql();
         List<String> variables =
-                Stream.of(ALL.split("", 4)).filter(sql::contains).toList();
+                Stream.of(ALL.split("", ALL.length())).filter(sql::contains).toList();
         String subset = pick(random, variables) + pick(random, variables);
         Map<Character, Condition> conditions = new TreeMap<>();
         for (String variable : variables) {
-            if (random.nextInt(6) > 0) {
-                conditions.put(variable.charAt(0), condition(random, variable, pick(random, variables), subset));
+            if (variable.equals("F")) {
+                conditions.put('F', new Condition("v IS NULL", match -> match.last(ALL, 0, 0) == null));
+            } else if (!variable.equals("E") && random.nextInt(6) > 0) {
+                int kind = random.nextInt(overlapping ? 9 : 14);
+                conditions.put(
+                        variable.charAt(0),
+                        condition(kind, random.nextInt(3), variable, pick(random, variables), subset));
             }
         }
         String target = random.nextInt(4) == 0 ? "U" : pick(random, variables);
@@ -61,14 +67,14 @@ record Clause(
                 subset,
                 conditions,
                 measures(random, pick(random, variables), subset),
-                random.nextInt(3) == 0,
+                partitioned,
                 random.nextInt(4) == 0,
                 random.nextInt(3) == 0,
                 pick(
                         random,
                         List.of(
                                 "PAST LAST ROW",
-                                "PAST LAST ROW",
+                                overlapping ? "TO NEXT ROW" : "PAST LAST ROW",
                                 "TO NEXT ROW",
                                 "TO FIRST " + target,
                                 "TO LAST " + target)),
@@ -76,9 +82,8 @@ record Clause(
                 random.nextBoolean() ? 0 : 1 + random.nextInt(8));
     }
 
-    private static Condition condition(Random random, String own, String other, String subset) {
-        int n = random.nextInt(3);
-        return switch (random.nextInt(14)) {
+    private static Condition condition(int kind, int n, String own, String other, String subset) {
+        return switch (kind) {
             case 0, 1, 2 -> new Condition("v = " + n, match -> holds(match.last(ALL, 0, 0), n, 0));
             case 3, 4, 5 -> new Condition(own + ".v <> " + n, match -> holds(match.last(own, 0, 0), n, -1, 1));
             case 6 -> new Condition("v >= PREV(v)", match -> holds(match.last(ALL, 0, 0), match.last(ALL, 0, 1), 0, 1));

@@ -10,6 +10,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,7 @@ import org.junit.jupiter.api.Test;
  * each match must come at the very time when it became certain. {@code -Dpatterns=N} runs N of them.
  */
 class PatternsTest {
-    private static final int CASES = Integer.getInteger("patterns", 250);
+    private static final int CASES = Integer.getInteger("patterns", 150);
 
     private record Window(String sql, BiFunction<List<Match.Row>, Long, List<Match.Row>> contents) {}
 
@@ -35,14 +36,29 @@ class PatternsTest {
                             rows.stream().filter(row -> row.ts() > now - 6).toList()),
             new Window("[ROWS UNBOUNDED]", (rows, now) -> rows));
 
+    private interface Check {
+        /** Returns whether there was a match. */
+        boolean run(Connection connection, int seed) throws SQLException;
+    }
+
     @Test
-    void randomPatternsMatchAsABacktrackingSearchDoes() throws SQLException {
+    void matchesComeAndGoAtTheRightTimes() throws SQLException {
+        runAll(PatternsTest::checkEveryInstant);
+    }
+
+    /** Compiling a pattern costs more than running it, and some ways for attempts to overlap are rare. */
+    @Test
+    void eachPatternIsRightOnManyPartitions() throws SQLException {
+        runAll(PatternsTest::checkManyPartitions);
+    }
+
+    private static void runAll(Check check) throws SQLException {
         int matched = 0;
         try (Connection connection = DriverManager.getConnection("jdbc:felucca:mem:patterns")) {
             for (int seed = 0; seed < CASES; seed++) {
                 Sql.run(connection, "CREATE STREAM s (id INT, k INT, v INT, ts BIGINT, WATERMARK FOR ts)");
                 try {
-                    matched += check(connection, seed) ? 1 : 0;
+                    matched += check.run(connection, seed) ? 1 : 0;
                 } catch (Backtracker.TooSlow e) {
                     // The case counts as one with no match.
                 }
@@ -53,10 +69,39 @@ class PatternsTest {
         assertThat(matched).as("cases that had a match").isGreaterThan(CASES / 2);
     }
 
-    /** Returns whether there was a match. */
-    private static boolean check(Connection connection, int seed) throws SQLException {
+    private static boolean checkManyPartitions(Connection connection, int seed) throws SQLException {
+        Random random = new Random(~seed * 0x9E3779B97F4A7C15L);
+        Clause clause = Clause.random(random, true);
+        List<Match.Row> rows = new ArrayList<>();
+        for (int k = 0; k < 100; k++) {
+            for (Match.Row row : rows(random)) {
+                rows.add(new Match.Row(row.id(), k, row.v(), row.ts()));
+            }
+        }
+        rows.sort(Comparator.comparingLong(Match.Row::ts));
+        List<String> expected = new Backtracker(clause, Backtracker.ENDED)
+                .certainRows(rows).stream().sorted().toList();
+        try (Statement one = connection.createStatement();
+                Statement other = connection.createStatement()) {
+            List<ResultSet> results = List.of(
+                    one.executeQuery(clause.query("s") + " OPTIONS (on_error = 'skip')"),
+                    other.executeQuery(clause.query("s [RANGE 1 DAY SLIDE 1 DAY]") + " OPTIONS (on_error = 'skip')"));
+            insert(connection, rows, random);
+            Sql.run(connection, "CLOSE STREAM s");
+            for (ResultSet result : results) {
+                List<String> found = new ArrayList<>();
+                changes(result).values().forEach(changes -> fold(changes, found));
+                assertThat(found.stream().sorted().toList())
+                        .as("seed %d: %s", seed, clause.query("s"))
+                        .isEqualTo(expected);
+            }
+        }
+        return !expected.isEmpty();
+    }
+
+    private static boolean checkEveryInstant(Connection connection, int seed) throws SQLException {
         Random random = new Random(seed * 0x9E3779B97F4A7C15L);
-        Clause clause = Clause.random(random);
+        Clause clause = Clause.random(random, random.nextInt(3) == 0);
         List<Match.Row> rows = rows(random);
         Window window = Clause.pick(random, WINDOWS);
         long end = rows.get(rows.size() - 1).ts() + random.nextInt(6);
@@ -124,7 +169,7 @@ class PatternsTest {
                 insert.setObject(3, row.v());
                 insert.setLong(4, row.ts());
                 insert.addBatch();
-                if (random.nextInt(3) == 0) {
+                if (random.nextInt(rows.size()) < 4) {
                     insert.executeBatch();
                 }
             }

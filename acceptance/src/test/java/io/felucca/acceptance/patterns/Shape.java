@@ -2,7 +2,7 @@ package io.felucca.acceptance.patterns;
 
 import java.util.Random;
 
-/** A pattern over the variables A to D. */
+/** A pattern. A random one has the variables A to D. */
 sealed interface Shape {
     String sql();
 
