@@ -282,6 +282,15 @@ final class Preparation {
         if (item instanceof SqlCall aliased && item.getKind() == SqlKind.AS) {
             String alias = aliased.operand(1).toString();
             names.add(alias);
+            SqlNode inner = aliased.operand(0);
+            Windowed windowed = inner instanceof Windowed given ? given : null;
+            if (aliased.operandCount() > 2 && name(inner) == null && (windowed != null || isInnerStream(inner))) {
+                // The stream takes the listed names itself, since its window may use them, and it also has ROWTIME.
+                List<String> labels = Util.skip(aliased.getOperandList(), 2).stream()
+                        .map(SqlNode::toString)
+                        .toList();
+                return Syntax.as(subquery(windowed == null ? inner : windowed.item(), labels, windowed, alias), alias);
+            }
             aliased.setOperand(0, relation(aliased.operand(0), alias));
             return aliased;
         }

@@ -13,6 +13,7 @@ import io.felucca.sql.parse.Position;
 import io.felucca.sql.parse.WindowClause;
 import io.felucca.sql.parse.Windowed;
 import io.felucca.sql.types.Types;
+import io.felucca.value.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -97,6 +98,11 @@ final class WindowedSubqueries {
                                     .error(
                                             SqlState.BAD_SQL,
                                             name + " reads no live stream, and only a stream has a window");
+        }
+        if (!labels.isEmpty() && labels.size() != Rexes.width(rel)) {
+            throw position.error(
+                    SqlState.BAD_SQL,
+                    name + " has " + Texts.count(Rexes.width(rel), "column") + ", and names for " + labels.size());
         }
         // RSTREAM reports for each row that reaches its flow, and must not see those that the subquery drops.
         boolean inline = (form == Form.PLAIN || form == Form.STREAM) && outerForm != Form.RSTREAM && isStateless(rel);

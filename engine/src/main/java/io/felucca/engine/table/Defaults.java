@@ -2,6 +2,7 @@ package io.felucca.engine.table;
 
 import io.felucca.api.Batch;
 import io.felucca.api.Column;
+import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.runtime.scan.Batches;
 import io.felucca.spi.Routine;
@@ -23,7 +24,8 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Evaluates the defaults that are not constants, such as {@code CURRENT_TIMESTAMP}. Each is planned once. */
 final class Defaults {
     private static final RelationReader NOTHING = (relation, columns, restrictions) -> {
-        throw new IllegalStateException("a default was checked to read no table");
+        // Of all relations, only a context can be read with no FROM, which is checked when a default is defined.
+        throw new FeluccaException(SqlState.UNSUPPORTED, "a default cannot read CONTEXT. Write that in the INSERT.");
     };
 
     /** A plan holds while the functions that it may call are the same. */
