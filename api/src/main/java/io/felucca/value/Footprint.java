@@ -20,7 +20,9 @@ public final class Footprint {
         } else if (value instanceof Bytes bytes) {
             return 40L + bytes.length();
         } else if (value instanceof Encoded encoded) {
-            return 64L + encoded.bytes().length();
+            Encoded.Deferred deferred = encoded.deferred();
+            return 64L
+                    + (deferred != null ? deferred.footprint() : encoded.bytes().length());
         } else if (value instanceof List<?> list) {
             long total = 40;
             for (Object element : list) {

@@ -1,11 +1,10 @@
 package io.felucca.media;
 
 import io.felucca.api.Encoded;
-import io.felucca.api.FeluccaException;
-import io.felucca.api.SqlState;
 import io.felucca.api.Type;
 import io.felucca.media.decode.Decoder;
 import io.felucca.media.decode.Header;
+import io.felucca.media.image.Images;
 import io.felucca.media.similarity.Features;
 import io.felucca.spi.AbstractType;
 import io.felucca.spi.Environment;
@@ -14,30 +13,25 @@ import java.util.Optional;
 
 /** The bytes of a picture file. */
 final class ImageType implements AbstractType {
-    static final Type TYPE = Type.named("IMAGE");
+    static final Type TYPE = Images.TYPE;
 
-    static final Encoded.Derivation<Header> HEADER =
-            value -> Header.read(value.bytes().array());
+    static final Encoded.Derivation<Header> HEADER = Images::header;
 
-    static final Encoded.Derivation<Features> FEATURES =
-            value -> Features.of(Decoder.reduced(value.bytes().array(), value.get(HEADER)));
+    static final Encoded.Derivation<Features> FEATURES = value -> Features.of(Images.reduced(value));
 
     @Override
     public String name() {
         return TYPE.name();
     }
 
-    /** Only decoding shows that an image is whole. The features are taken then, so that it is decoded just once. */
+    /** Only decoding shows that a file is whole. The features are taken then, while the pixels are at hand. */
     @Override
     public void check(Encoded value, Environment environment) {
-        Header header = value.get(HEADER);
-        if (header.pixels() > environment.maxImagePixels()) {
-            throw new FeluccaException(
-                    SqlState.OVER_LIMIT,
-                    "the image is " + header.width() + " x " + header.height() + " pixels, over the limit of "
-                            + environment.maxImagePixels() + " pixels. Shrink it, or raise max_image_pixels.");
+        Header header = Images.header(value);
+        Images.checkSize(header.width(), header.height(), environment);
+        if (value.deferred() == null) {
+            value.get(FEATURES);
         }
-        value.get(FEATURES);
     }
 
     @Override

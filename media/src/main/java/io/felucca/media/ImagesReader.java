@@ -5,6 +5,7 @@ import io.felucca.api.Encoded;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
+import io.felucca.media.image.Images;
 import io.felucca.spi.Environment;
 import io.felucca.spi.Source;
 import io.felucca.value.Conversions;
@@ -17,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** One pass over a list of picture files. A file's place in the list gives its number and its time. */
 final class ImagesReader implements Source.Reader {
     private static final int CHUNK_FILES = 32;
-    private static final long CHUNK_BYTES = 4 << 20;
+
+    /** Of files and their pixels, which should still be in the cache when the query comes to them. */
+    private static final long CHUNK_BYTES = 16 << 20;
 
     private final List<Path> files;
     private final List<Field> fields;
@@ -57,7 +60,7 @@ final class ImagesReader implements Source.Reader {
                 }
                 rows.addRow();
                 origins.add(file.toString());
-                bytes += image.bytes().length();
+                bytes += image.bytes().length() + 3 * Images.header(image).pixels();
             } catch (FeluccaException e) {
                 if (e.state() == SqlState.RESOURCES) {
                     throw e;

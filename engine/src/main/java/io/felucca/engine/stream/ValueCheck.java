@@ -108,20 +108,24 @@ public final class ValueCheck {
         }
     }
 
-    /** Returns the value's size, or for short text a bound on it. */
+    /** Returns the value's size, or for short text and deferred values a bound on it. */
     private long checkValue(@Nullable Object value, Type type) {
         if (value instanceof String text) {
             return text.length() <= maxBytes / 3 ? text.length() : utf8Length(text);
         } else if (value instanceof Bytes bytes) {
             return bytes.length();
         } else if (value instanceof Encoded encoded) {
-            checkSize(encoded.bytes().length());
+            Encoded.Deferred deferred = encoded.deferred();
+            long size = deferred != null && deferred.lengthAtMost() <= maxBytes
+                    ? deferred.lengthAtMost()
+                    : encoded.bytes().length();
+            checkSize(size);
             for (AbstractType known : types) {
                 if (known.name().equals(type.name())) {
                     known.check(encoded, environment);
                 }
             }
-            return encoded.bytes().length();
+            return size;
         } else if (value instanceof List<?> list) {
             Type element = Objects.requireNonNull(type.element());
             long size = 0;

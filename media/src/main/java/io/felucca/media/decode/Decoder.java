@@ -15,9 +15,6 @@ import java.util.zip.CRC32;
  * to standard error, and must hold every pixel at once.
  */
 public final class Decoder {
-    /** A reduced image keeps at least this many pixels along each side that has them, and fewer than twice as many. */
-    private static final int REDUCED_SIDE = 768;
-
     private Decoder() {}
 
     public static BufferedImage whole(byte[] bytes, Header header) {
@@ -26,9 +23,15 @@ public final class Decoder {
 
     /** Reads the entire image, but keeps only an even sample of a large one's pixels. */
     public static Pixels reduced(byte[] bytes, Header header) {
-        Sampling sampling =
-                new Sampling(Math.max(1, header.width() / REDUCED_SIDE), Math.max(1, header.height() / REDUCED_SIDE));
-        return Pixels.of(decode(bytes, header, sampling));
+        return Pixels.of(decode(bytes, header, Sampling.reducing(header.width(), header.height())));
+    }
+
+    public static Pixels pixels(byte[] bytes, Header header) {
+        try {
+            return Pixels.of(whole(bytes, header));
+        } catch (OutOfMemoryError e) {
+            throw tooLarge(header, e);
+        }
     }
 
     private static BufferedImage decode(byte[] bytes, Header header, Sampling sampling) {
@@ -46,12 +49,16 @@ public final class Decoder {
         } catch (IndexOutOfBoundsException e) {
             throw header.format().truncated();
         } catch (OutOfMemoryError e) {
-            throw new FeluccaException(
-                    SqlState.OVER_LIMIT,
-                    "there is not enough memory to decode this image of " + header.width() + " x " + header.height()
-                            + " pixels",
-                    e);
+            throw tooLarge(header, e);
         }
+    }
+
+    private static FeluccaException tooLarge(Header header, OutOfMemoryError e) {
+        return new FeluccaException(
+                SqlState.OVER_LIMIT,
+                "there is not enough memory to decode this image of " + header.width() + " x " + header.height()
+                        + " pixels",
+                e);
     }
 
     /** Where only OpenCV can give the pixels, the JDK first unpacks the raw samples, to show that they are all there. */

@@ -11,7 +11,7 @@ import java.nio.charset.StandardCharsets;
  * @param orientation EXIF's number, from 1 (upright) to 8
  */
 public record Header(Format format, int width, int height, int orientation) {
-    static final int UPRIGHT = 1;
+    public static final int UPRIGHT = 1;
 
     private static final int START_OF_SCAN = 0xDA;
     private static final int EXIF_SEGMENT = 0xE1;
