@@ -37,10 +37,14 @@ record UserClass(Class<?> type) {
     }
 
     private static Class<?> find(String name) {
-        List<ClassLoader> loaders = Stream.of(
-                        Thread.currentThread().getContextClassLoader(), UserClass.class.getClassLoader())
-                .filter(Objects::nonNull)
-                .toList();
+        // A program that is run from its source file is in no context class loader, but is among the callers.
+        List<ClassLoader> loaders = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+                .walk(frames -> Stream.concat(
+                                Stream.ofNullable(Thread.currentThread().getContextClassLoader()),
+                                frames.map(frame -> frame.getDeclaringClass().getClassLoader()))
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .toList());
         for (String binary = name; ; binary = binary.replaceFirst("\\.([^.]*)$", "\\$$1")) {
             for (ClassLoader loader : loaders) {
                 try {
