@@ -44,6 +44,28 @@ class AdaptationTest extends EngineTest {
     }
 
     @Test
+    void lookupsInTwoTablesChangePlaces() {
+        client.run(
+                "CREATE STREAM s (x INT, y INT, ts BIGINT, WATERMARK FOR ts)",
+                "CREATE TABLE t (x INT PRIMARY KEY)",
+                "CREATE TABLE u (y BIGINT, copy INT)");
+        insert("t", 10, Integer::toString);
+        insert("u", 20, i -> i % 10 + ", " + i);
+        String sql = "SELECT ts, copy FROM s JOIN t ON s.x = t.x JOIN u ON s.y = u.y";
+        Cursor adaptive = client.open(sql);
+        Cursor fixed = client.open(sql + FIXED);
+
+        insert("s", 10_000, i -> i % 1000 + ", " + i % 10 + ", " + i);
+        assertThat(measured(adaptive, "Lookup", "present_order")).isEqualTo("s probes t then u");
+        insert("s", 10_000, i -> i % 10 + ", " + i % 1000 + ", " + (10_000 + i));
+        assertThat(measured(adaptive, "Lookup", "present_order")).isEqualTo("s probes u then t");
+
+        assertThat(measured(fixed, "Lookup", "probes")).isEqualTo("30100");
+        assertThat(Long.parseLong(measured(adaptive, "Lookup", "probes"))).isLessThan(26_000);
+        assertThat(client.flushed(adaptive)).hasSize(400).isEqualTo(client.flushed(fixed));
+    }
+
+    @Test
     void theFirstOrderOfAJoinFollowsRatesAndSizes() {
         client.run(
                 "CREATE STREAM fast (k INT, ts BIGINT, WATERMARK FOR ts)",

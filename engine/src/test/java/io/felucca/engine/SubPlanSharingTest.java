@@ -43,6 +43,7 @@ class SubPlanSharingTest {
             "SELECT a.v, b.v" + PAIRS + " AND 6 / (a.v - b.v) > 0",
             "SELECT a.v, b.v, t.v" + PAIRS + " JOIN t ON t.k = b.k",
             "SELECT a.v, t.v FROM a JOIN t ON a.k = t.k",
+            "SELECT t.v, u.v FROM a JOIN t ON a.k = t.k JOIN t u ON a.v = u.k",
             "SELECT k, v FROM a [ROWS 9] ORDER BY v, k LIMIT 3",
             "SELECT k, SUM(v) FROM a [SESSION 3 MILLISECONDS] GROUP BY k",
             "SELECT k, COUNT(*) FROM a [PARTITION BY k SESSION 3 MILLISECONDS] GROUP BY k",

@@ -29,7 +29,6 @@ import java.util.StringJoiner;
 import java.util.function.IntSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.calcite.rel.BiRel;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
@@ -99,10 +98,10 @@ final class Compilation {
     }
 
     /** Compiles a lookup's tables, whose commits must keep their place among the rows that the node {@code rows} gives. */
-    int compileLookedUp(BiRel join, int rows, TableProbe.@Nullable Key key) {
+    int compileLookedUp(RelNode stream, RelNode lookedUp, int rows, TableProbe.@Nullable Key key) {
         lookup = new Lookup(
-                number(StreamProperties.find(join.getLeft(), StreamScan.class).get(0)), rows, key);
-        int node = compile(join.getRight());
+                number(StreamProperties.find(stream, StreamScan.class).get(0)), rows, key);
+        int node = compile(lookedUp);
         lookup = null;
         return node;
     }

@@ -84,7 +84,7 @@ final class JoinInputs {
         int outer = compilation.compile(join.getLeft());
         int left = sides.get(0).compile(outer, compilation);
         IntSupplier inner = () -> JoinProperties.isLookup(join)
-                ? compilation.compileLookedUp(join, left, probeKey(matches))
+                ? compilation.compileLookedUp(join.getLeft(), join.getRight(), left, probeKey(matches))
                 : compilation.compile(join.getRight());
         int right = hasDomain() ? compilation.withDomain(domain((SubqueryJoin) join, outer), inner) : inner.getAsInt();
         return compilation.add(spec, left, sides.get(1).compile(right, compilation));

@@ -4,7 +4,9 @@ import io.felucca.planner.rel.MultiwayJoin;
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.StreamProperties.Retraction;
 import io.felucca.planner.rel.StreamScan;
+import io.felucca.runtime.join.JoinInput;
 import io.felucca.runtime.join.MultiJoin;
+import io.felucca.runtime.join.TableProbe;
 import io.felucca.sql.codegen.ExpressionText;
 import io.felucca.sql.codegen.Expressions;
 import java.util.ArrayList;
@@ -22,6 +24,7 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /** An inner join of three or more inputs. Each run gets its first order from {@link Outline#ordered}. */
 final class MultiwayJoinLowering implements Lowering<MultiwayJoin> {
@@ -39,16 +42,38 @@ final class MultiwayJoinLowering implements Lowering<MultiwayJoin> {
         List<String> names = names(join);
         List<Integer> numbers = IntStream.range(0, names.size()).boxed().toList();
         MultiJoin.Spec spec = new MultiJoin.Spec(
+                join.isLookup()
+                        ? MultiJoin.Kind.LOOKUP
+                        : emitsDeletes ? MultiJoin.Kind.CHANGES : MultiJoin.Kind.INSERTS,
                 numbers.stream()
                         .map(number -> input(join, number, names.get(number)))
                         .toList(),
                 join.expressions().stream()
                         .map(check -> check(join, check, compilation))
                         .toList(),
-                numbers,
-                emitsDeletes);
-        return compilation.add(
-                spec, join.getInputs().stream().map(compilation::compile).toArray(Integer[]::new));
+                numbers);
+        List<Integer> nodes = new ArrayList<>();
+        for (RelNode input : join.getInputs()) {
+            nodes.add(
+                    join.isLookup() && !nodes.isEmpty()
+                            ? compilation.compileLookedUp(
+                                    join.getInput(0),
+                                    input,
+                                    nodes.get(0),
+                                    probeKey(spec.inputs().get(0), spec.inputs().get(nodes.size()), input))
+                            : compilation.compile(input));
+        }
+        return compilation.add(spec, nodes.toArray(Integer[]::new));
+    }
+
+    private static TableProbe.@Nullable Key probeKey(MultiJoin.Input stream, MultiJoin.Input table, RelNode lookedUp) {
+        List<Integer> keys = table.keys().keySet().stream().sorted().toList();
+        return ProbeKeys.of(
+                new JoinInput(
+                        stream.types(), keys.stream().map(stream.keys()::get).toList(), true, false),
+                new JoinInput(
+                        table.types(), keys.stream().map(table.keys()::get).toList(), false, false),
+                lookedUp);
     }
 
     private static MultiJoin.Input input(MultiwayJoin join, int number, String name) {
@@ -117,6 +142,6 @@ final class MultiwayJoinLowering implements Lowering<MultiwayJoin> {
                                 .map(key -> key.stream().map(columns::get).collect(Collectors.joining(" = "))),
                         join.expressions().stream().map(check -> ExpressionText.of(check, columns)))
                 .collect(Collectors.joining(" AND "));
-        return new Line("Join " + names.size() + " ways on " + condition, columns);
+        return new Line((join.isLookup() ? "Lookup " : "Join ") + names.size() + " ways on " + condition, columns);
     }
 }

@@ -26,7 +26,9 @@ class MultiJoinTest {
                 "SELECT a.ts, c.ts" + THREE
                         + " WHERE a.sym = b.sym AND a.price = c.price AND a.ts < c.ts AND 6 / (b.sym - c.sym) > 0 %s",
                 "SELECT a.ts, c.ts, i.label FROM trades a WINDOW (price > 0) KEY (sym), quotes b [ROWS 7], trades c"
-                        + " [ROWS 5], items i WHERE a.sym = b.sym AND b.bid = c.price AND c.sym = i.sym %s");
+                        + " [ROWS 5], items i WHERE a.sym = b.sym AND b.bid = c.price AND c.sym = i.sym %s",
+                "SELECT a.ts, b.label, c.label FROM trades a, (SELECT sym, label, sym AS bid FROM items) b, items c"
+                        + " WHERE a.sym = b.sym AND  b.sym + c.sym < 7 AND c.sym = a.sym %s");
     }
 
     @ParameterizedTest
@@ -48,7 +50,7 @@ class MultiJoinTest {
     void changesAreThoseOfBinaryJoins(String sql) {
         String costlyAndTrue = "AND SIMILARITY(CAST(a.ts AS VARCHAR), CAST(b.bid AS VARCHAR)) IS NULL";
         ContinuousPlan binary = Harness.plan(sql.formatted(costlyAndTrue));
-        assertThat(binary.explanation()).contains("Join inner");
+        assertThat(binary.explanation()).containsPattern("(Join|Lookup) inner");
         assertThat(sorted(play(Harness.plan(sql.formatted("")), 9, 50, false)))
                 .isEqualTo(sorted(play(binary, 9, 50, false)));
     }

@@ -79,6 +79,7 @@ final class PlanText {
 
     private static String firstOrder(MultiJoin.Spec join) {
         return join.firstOrder().stream()
+                .filter(input -> input > 0 || join.kind() != MultiJoin.Kind.LOOKUP)
                 .map(input -> join.inputs().get(input).name())
                 .collect(Collectors.joining(", "));
     }

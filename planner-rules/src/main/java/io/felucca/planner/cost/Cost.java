@@ -54,6 +54,9 @@ public interface Cost {
                     : (inputs, known) -> holding(inputs.get(0), most);
         } else if (rel instanceof Join join) {
             return ofJoin(join);
+        } else if (rel instanceof MultiwayJoin join && join.isLookup()) {
+            return (inputs, known) ->
+                    inputs.get(0).keeping(all(inputs.subList(1, inputs.size())).rows());
         } else if (rel instanceof MultiwayJoin) {
             return (inputs, known) -> inputs.stream()
                     .reduce((a, b) -> joined(a, b, true))

@@ -9,7 +9,9 @@ public final class JoinProperties {
 
     /** Whether a node joins each row of its left input to tables as they are when that row arrives. */
     public static boolean isLookup(RelNode rel) {
-        return rel instanceof LookupJoin || (rel instanceof SubqueryJoin join && join.isLookup());
+        return rel instanceof LookupJoin
+                || (rel instanceof MultiwayJoin star && star.isLookup())
+                || (rel instanceof SubqueryJoin join && join.isLookup());
     }
 
     /** Whether a tree ends in a lookup, apart from what is computed for each row. */

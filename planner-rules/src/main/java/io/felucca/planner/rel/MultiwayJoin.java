@@ -17,18 +17,25 @@ public final class MultiwayJoin extends AbstractRelNode implements StreamRel {
     private final List<RelNode> inputs;
     private final List<List<Integer>> keys;
     private final List<RexNode> checks;
+    private final boolean lookup;
 
     /**
      * Creates a join.
      *
      * @param keys each a list of columns that must be equal, no two of them from one input. They connect all inputs.
      * @param checks conditions that cannot fail, each on two inputs
+     * @param lookup whether the first input's rows look the others up, as in a {@link LookupJoin}
      */
-    public MultiwayJoin(List<RelNode> inputs, List<List<Integer>> keys, List<RexNode> checks) {
+    public MultiwayJoin(List<RelNode> inputs, List<List<Integer>> keys, List<RexNode> checks, boolean lookup) {
         super(inputs.get(0).getCluster(), inputs.get(0).getTraitSet());
         this.inputs = new ArrayList<>(inputs);
         this.keys = keys;
         this.checks = checks;
+        this.lookup = lookup;
+    }
+
+    public boolean isLookup() {
+        return lookup;
     }
 
     public List<List<Integer>> keys() {
@@ -72,12 +79,12 @@ public final class MultiwayJoin extends AbstractRelNode implements StreamRel {
 
     @Override
     public RelNode copy(RelTraitSet traits, List<RelNode> others) {
-        return new MultiwayJoin(others, keys, checks);
+        return new MultiwayJoin(others, keys, checks, lookup);
     }
 
     @Override
     public RelNode accept(RexShuttle shuttle) {
-        return new MultiwayJoin(inputs, keys, shuttle.apply(checks));
+        return new MultiwayJoin(inputs, keys, shuttle.apply(checks), lookup);
     }
 
     @Override
@@ -85,12 +92,16 @@ public final class MultiwayJoin extends AbstractRelNode implements StreamRel {
         for (int input = 0; input < inputs.size(); input++) {
             writer.input("input#" + input, inputs.get(input));
         }
-        return writer.item("keys", keys).itemIf("checks", checks, !checks.isEmpty());
+        return writer.item("keys", keys)
+                .itemIf("checks", checks, !checks.isEmpty())
+                .itemIf("lookup", true, lookup);
     }
 
     @Override
     public Retraction retraction() {
-        return inputs.stream().allMatch(StreamProperties::isInsertOnly) ? Retraction.NEVER : Retraction.ANY_ORDER;
+        return lookup || inputs.stream().allMatch(StreamProperties::isInsertOnly)
+                ? Retraction.NEVER
+                : Retraction.ANY_ORDER;
     }
 
     /** The checks. */

@@ -116,6 +116,7 @@ public final class StreamProperties {
         }
         return rel instanceof StreamScan
                 || rel instanceof LookupJoin
+                || (rel instanceof MultiwayJoin star && star.isLookup())
                 || (rel instanceof Report report && report.kind() == Report.Kind.ENTERING);
     }
 

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** The inputs and conditions of a tree of inner joins, as they are gathered for one {@link MultiwayJoin}. */
 final class FlatJoin {
     private final Predicate<RexNode> simple;
+    private final boolean lookup;
     private final List<RelNode> inputs = new ArrayList<>();
 
     /** For each column of all the inputs, its input. */
@@ -32,8 +33,13 @@ final class FlatJoin {
     private final List<RexNode> checks = new ArrayList<>();
     private final List<RexNode> above = new ArrayList<>();
 
-    FlatJoin(Predicate<RexNode> simple) {
+    FlatJoin(Predicate<RexNode> simple, boolean lookup) {
         this.simple = simple;
+        this.lookup = lookup;
+    }
+
+    boolean isLookup() {
+        return lookup;
     }
 
     /** Adds an input, and returns its columns. */
@@ -107,10 +113,15 @@ final class FlatJoin {
         return reached.size() == inputs.size();
     }
 
+    /** Whether the first input has every key, and there is no inequality, which a lookup of one table can search by. */
+    private boolean isStar() {
+        return checks.isEmpty() && keys.stream().allMatch(key -> key.stream().anyMatch(column -> inputOf(column) == 0));
+    }
+
     /** The join with these columns; or null if it has too few inputs, or its keys do not connect them. */
     @Nullable
     RelNode build(List<RexNode> columns, List<String> names) {
-        if (inputs.size() < 3 || !isConnected()) {
+        if (inputs.size() < 3 || !isConnected() || (lookup && !isStar())) {
             return null;
         }
         // Each input's columns are followed by its keys that are not plain columns.
@@ -123,7 +134,8 @@ final class FlatJoin {
                 keys.stream()
                         .map(key -> key.stream().map(layout::indexOf).sorted().toList())
                         .toList(),
-                moved(checks, layout));
+                moved(checks, layout),
+                lookup);
         return Rexes.project(Rexes.filter(join, moved(above, layout)), moved(columns, layout), names);
     }
 

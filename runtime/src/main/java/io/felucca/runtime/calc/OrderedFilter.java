@@ -6,6 +6,7 @@ import io.felucca.runtime.code.Calculation;
 import io.felucca.runtime.code.Stage;
 import io.felucca.runtime.measure.Adaptation;
 import io.felucca.runtime.measure.Adaptive;
+import io.felucca.runtime.measure.DropOrder;
 import io.felucca.runtime.measure.TimeSampler;
 import io.felucca.runtime.state.Ints;
 import java.util.ArrayList;
@@ -16,7 +17,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A calculation that tests the terms of its filter one at a time, in the {@link TermOrder} that drops rows most cheaply.
+ * A calculation that tests the terms of its filter one at a time, in the {@link DropOrder} that drops rows most cheaply.
  *
  * <p>So that the order cannot show, a row that any term drops is dropped, even if another term fails on it. A row that
  * none drops fails with the error of the first term that does fail, in the order of the spec.
@@ -30,7 +31,7 @@ final class OrderedFilter implements Calculation, Adaptive {
     private final List<FilterTerms.Term> terms;
     private final Stage[] stages;
     private final @Nullable Stage projection;
-    private final TermOrder order;
+    private final DropOrder order;
     private final boolean adapts;
     private final TimeSampler sampler = new TimeSampler();
     private final Ints failedRows = new Ints();
@@ -41,7 +42,7 @@ final class OrderedFilter implements Calculation, Adaptive {
         terms = spec.terms();
         stages = terms.stream().map(term -> term.code().instantiate(bindings)).toArray(Stage[]::new);
         projection = spec.projection() == null ? null : spec.projection().instantiate(bindings);
-        order = new TermOrder(
+        order = new DropOrder(
                 terms.stream().mapToDouble(FilterTerms.Term::nanos).toArray());
         adapts = bindings.adaptive();
     }
@@ -55,7 +56,7 @@ final class OrderedFilter implements Calculation, Adaptive {
         int weight = adapts ? sampler.weight(count) : 0;
         long before = weight > 0 ? System.nanoTime() : 0;
         for (int place = 0; place < stages.length && count > 0; place++) {
-            int term = order.termAt(place);
+            int term = order.at(place);
             int tested = count;
             count = stages[term].apply(in, out, selected, tested, noteFailure);
             probes += tested;
@@ -100,7 +101,7 @@ final class OrderedFilter implements Calculation, Adaptive {
     @Override
     public Adaptation adaptation() {
         String text = IntStream.range(0, stages.length)
-                .mapToObj(place -> terms.get(order.termAt(place)).text())
+                .mapToObj(place -> terms.get(order.at(place)).text())
                 .collect(Collectors.joining(", then "));
         return new Adaptation(text, order.reorders(), probes);
     }

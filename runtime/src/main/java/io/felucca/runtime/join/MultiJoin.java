@@ -46,21 +46,29 @@ public final class MultiJoin implements Operator, Adaptive {
     /** A condition on the rows of two inputs, which cannot fail. */
     public record Check(int left, int right, Code<PairCondition> code) implements Serializable {}
 
+    /** What a join reports. */
+    public enum Kind {
+        CHANGES,
+        /** Only the {@code +} rows, since nobody needs the others. */
+        INSERTS,
+        /** The matches that each row of the first input has when it arrives. That input has every key, and there are no checks. */
+        LOOKUP
+    }
+
     /**
      * A join whose keys connect all its inputs.
      *
      * @param firstOrder the inputs, beginning with the one to probe soonest until something has been measured
-     * @param emitsDeletes false if nobody needs the {@code -} rows
      */
-    public record Spec(List<Input> inputs, List<Check> checks, List<Integer> firstOrder, boolean emitsDeletes)
+    public record Spec(Kind kind, List<Input> inputs, List<Check> checks, List<Integer> firstOrder)
             implements Shareable {
         public Spec withFirstOrder(List<Integer> order) {
-            return new Spec(inputs, checks, order, emitsDeletes);
+            return new Spec(kind, inputs, checks, order);
         }
 
         @Override
         public Operator create(Bindings bindings) {
-            return new MultiJoin(this, bindings);
+            return kind == Kind.LOOKUP ? new StarLookup(this, bindings) : new MultiJoin(this, bindings);
         }
     }
 
@@ -123,7 +131,7 @@ public final class MultiJoin implements Operator, Adaptive {
                 continue;
             }
             slots[number] = op == Op.INSERT ? input.add(row) : input.remove(row);
-            if ((op == Op.INSERT || spec.emitsDeletes()) && othersHaveRows(number)) {
+            if ((op == Op.INSERT || spec.kind() == Kind.CHANGES) && othersHaveRows(number)) {
                 probes += orders[number].survey(slots);
                 extend(round, orders[number].probes(), 0);
                 matches.endChange(op, changes.times()[row], step);

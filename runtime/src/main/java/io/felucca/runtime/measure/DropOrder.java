@@ -1,14 +1,14 @@
-package io.felucca.runtime.calc;
+package io.felucca.runtime.measure;
 
 import java.util.stream.IntStream;
 
 /**
- * Orders a filter's terms by the time that each has lately spent for a row that it dropped.
+ * Orders some terms that a row must all pass by the time that each has lately spent for a row that it dropped.
  *
  * <p>A term is measured only on the rows that reach it, so measuring calls no function. What is known of a term that no
  * row reaches fades to the planner's guess, which brings it forward again if it may be the cheaper way.
  */
-final class TermOrder {
+public final class DropOrder {
     private static final int REVIEW_ROWS = 256;
     private static final long REVIEW_NANOS = 20_000_000;
 
@@ -23,29 +23,31 @@ final class TermOrder {
     private long nanosSinceReview;
     private long reorders;
 
-    TermOrder(double[] guessedNanos) {
+    /** Starts with the terms in the order of their numbers, and a guess of what each takes for a row. */
+    public DropOrder(double[] guessedNanos) {
         this.guessedNanos = guessedNanos;
         dropped = new double[guessedNanos.length];
         nanos = new double[guessedNanos.length];
         order = IntStream.range(0, guessedNanos.length).toArray();
     }
 
-    int termAt(int place) {
+    /** The term that is tested at a place, from 0. */
+    public int at(int place) {
         return order[place];
     }
 
-    long reorders() {
+    public long reorders() {
         return reorders;
     }
 
-    void note(int term, int droppedRows, long spentNanos) {
+    public void note(int term, int droppedRows, long spentNanos) {
         dropped[term] += droppedRows;
         nanos[term] += spentNanos;
         nanosSinceReview += spentNanos;
     }
 
     /** Called after each batch. Now and then it sorts the terms, and halves the weight of the past. */
-    void review(int rows) {
+    public void review(int rows) {
         rowsSinceReview += rows;
         if (rowsSinceReview < REVIEW_ROWS && nanosSinceReview < REVIEW_NANOS) {
             return;
