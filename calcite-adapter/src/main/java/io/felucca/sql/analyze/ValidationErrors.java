@@ -115,6 +115,8 @@ final class ValidationErrors {
         sources.forEach(source -> source.fields().stream().map(Field::name).forEach(known::add));
         if (column.equalsIgnoreCase("_op") || column.equalsIgnoreCase("_time")) {
             return " A continuous result gains _op and _time by itself, and a query cannot use them.";
+        } else if (column.equalsIgnoreCase("ROWTIME")) {
+            return " Only a stream has it by itself. A view or subquery needs to select it, or to have a window.";
         } else if (column.equalsIgnoreCase("pi")) {
             return " The number is PI().";
         }

@@ -1,22 +1,36 @@
 package io.felucca.sql.continuous;
 
+import io.felucca.planner.rel.StreamProperties;
 import io.felucca.sql.analyze.AnalyzedQuery;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinInfo;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
 
 /** Tells whether a table's primary key is a query's own, so that each of its changes names one row there. */
 public final class UniqueColumns {
     private UniqueColumns() {}
 
-    /** The columns that identify a row of the answer: a keyed result's key, or that of the one table that it reads. */
-    public static Optional<List<Integer>> keyOf(AnalyzedQuery query, ContinuousPlan plan) {
-        return plan.keyed() ? Optional.of(plan.keyColumns()) : tableKey(query.rel());
+    /** The lists of columns that each identify a row of the answer. A keyed result's key comes first. */
+    public static List<List<Integer>> keysOf(AnalyzedQuery query, ContinuousPlan plan) {
+        Stream<List<Integer>> reported = plan.keyed() ? Stream.of(plan.keyColumns()) : Stream.empty();
+        return Stream.concat(reported, keys(query.rel())).distinct().toList();
     }
 
     /** Whether some columns are the key, with nothing else but constants. */
@@ -27,22 +41,81 @@ public final class UniqueColumns {
 
     private static boolean isConstant(RelNode rel, int column) {
         return rel instanceof Project project
+                && column >= 0
+                && column < project.getProjects().size()
                 && RexUtil.isLiteral(project.getProjects().get(column), true);
     }
 
-    private static Optional<List<Integer>> tableKey(RelNode rel) {
+    private static Stream<List<Integer>> keys(RelNode rel) {
         if (rel instanceof TableScan scan) {
-            return Optional.of(ScanLowering.relation(scan).primaryKey()).filter(key -> !key.isEmpty());
+            return Stream.of(ScanLowering.relation(scan).primaryKey()).filter(key -> !key.isEmpty());
         } else if (rel instanceof Filter filter) {
-            return tableKey(filter.getInput());
+            return Stream.concat(firstRows(filter), keys(filter.getInput()));
+        } else if (rel instanceof Sort sort) {
+            return keys(sort.getInput());
         } else if (rel instanceof Project project) {
-            List<Integer> sources = project.getProjects().stream()
-                    .map(expression -> expression instanceof RexInputRef column ? column.getIndex() : -1)
-                    .toList();
-            return tableKey(project.getInput())
-                    .filter(sources::containsAll)
-                    .map(key -> key.stream().map(sources::indexOf).toList());
+            Stream<List<RexNode>> inherited = keys(project.getInput())
+                    .map(key -> key.stream()
+                            .<RexNode>map(column ->
+                                    RexInputRef.of(column, project.getInput().getRowType()))
+                            .toList());
+            return selected(project, Stream.concat(inherited, numberedRows(project)));
+        } else if (rel instanceof Join join) {
+            return ofJoin(join);
         }
-        return Optional.empty();
+        return StreamProperties.keys(rel).stream();
+    }
+
+    /** The keys of which a projection has every part, as its columns. */
+    private static Stream<List<Integer>> selected(Project project, Stream<List<RexNode>> keys) {
+        List<RexNode> columns = project.getProjects();
+        return keys.filter(columns::containsAll)
+                .map(key -> key.stream().map(columns::indexOf).toList());
+    }
+
+    /** A partition and a ROW_NUMBER in it name one row. */
+    private static Stream<List<RexNode>> numberedRows(Project project) {
+        return project.getProjects().stream()
+                .filter(column -> column.isA(SqlKind.ROW_NUMBER))
+                .map(number -> Stream.concat(((RexOver) number).getWindow().partitionKeys.stream(), Stream.of(number))
+                        .toList());
+    }
+
+    /** A partition alone does, where only its first row is kept. */
+    private static Stream<List<Integer>> firstRows(Filter filter) {
+        if (!(filter.getInput() instanceof Project project)) {
+            return Stream.empty();
+        }
+        List<List<RexNode>> partitions = new ArrayList<>();
+        for (RexNode condition : RelOptUtil.conjunctions(RelOptUtil.pushPastProject(filter.getCondition(), project))) {
+            if (condition instanceof RexCall comparison
+                    && comparison.isA(List.of(SqlKind.EQUALS, SqlKind.LESS_THAN_OR_EQUAL))
+                    && comparison.getOperands().get(0) instanceof RexOver number
+                    && number.isA(SqlKind.ROW_NUMBER)
+                    && comparison.getOperands().get(1) instanceof RexLiteral limit
+                    && limit.getValue() instanceof BigDecimal last
+                    && last.compareTo(BigDecimal.ONE) == 0) {
+                partitions.add(number.getWindow().partitionKeys);
+            }
+        }
+        return selected(project, partitions.stream());
+    }
+
+    /** A side keeps its keys if it is never padded, and each of its rows meets at most one of the other. */
+    private static Stream<List<Integer>> ofJoin(Join join) {
+        JoinInfo equal = JoinInfo.of(join.getLeft(), join.getRight(), join.getCondition());
+        JoinRelType type = join.getJoinType();
+        List<List<Integer>> left = keys(join.getLeft()).toList();
+        List<List<Integer>> right = keys(join.getRight()).toList();
+        List<List<Integer>> keys = new ArrayList<>();
+        if (!type.generatesNullsOnLeft() && right.stream().anyMatch(equal.rightKeys::containsAll)) {
+            keys.addAll(left);
+        }
+        if (!type.generatesNullsOnRight() && left.stream().anyMatch(equal.leftKeys::containsAll)) {
+            int offset = join.getLeft().getRowType().getFieldCount();
+            right.forEach(
+                    key -> keys.add(key.stream().map(column -> column + offset).toList()));
+        }
+        return keys.stream();
     }
 }

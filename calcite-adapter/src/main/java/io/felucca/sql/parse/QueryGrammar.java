@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
@@ -64,10 +65,26 @@ final class QueryGrammar extends Grammar {
         @Override
         public Token getNextToken() {
             Lexeme lexeme = tokens.at(next);
+            refuseSemiJoin(lexeme);
             // The OPTIONS that follow a query would be read as an alias, and MATCH_RECOGNIZE is read by hand.
             boolean ends = (lexeme.is("OPTIONS") && tokens.at(next + 1).is("(") && isOptionList())
                     || lexeme.kind() == GrammarConstants.MATCH_RECOGNIZE;
             return new Numbered(next++, ends ? lexeme.as(GrammarConstants.EOF, "") : lexeme);
+        }
+
+        /** The word would be read as an alias, and the join as an inner one. */
+        private void refuseSemiJoin(Lexeme lexeme) {
+            Lexeme before = tokens.at(Math.max(0, next - 1));
+            if ((lexeme.is("SEMI") || lexeme.is("ANTI"))
+                    && tokens.at(next + 1).is("JOIN")
+                    && Stream.of("AS", "FROM", "JOIN", ",", ".").noneMatch(before::is)) {
+                throw lexeme.position()
+                        .error(
+                                SqlState.SYNTAX,
+                                lexeme.is("SEMI")
+                                        ? "a semi join is written WHERE EXISTS (SELECT * FROM other WHERE condition)"
+                                        : "an anti join is written WHERE NOT EXISTS (SELECT * FROM other WHERE condition)");
+            }
         }
 
         private boolean isOptionList() {

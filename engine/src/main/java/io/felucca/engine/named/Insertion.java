@@ -37,12 +37,23 @@ final class Insertion {
         this.settings = settings;
         this.relation = new Analyzer(database.catalog()).resolve(insert.target());
         this.select = NamedSelect.of(database, insert.source());
-        // A table is updated in place, whatever the changelog.
-        this.plan = select.plan(
-                relation.kind() == Relation.Kind.TABLE ? settings.with(Setting.RETRACT, "upsert") : settings);
         this.columns = insert.columns().isEmpty() || relation.kind() == Relation.Kind.SINK
                 ? IntStream.range(0, relation.fields().size()).boxed().toList()
                 : Analyzer.columns(relation, insert.columns());
+        this.plan = relation.kind() == Relation.Kind.TABLE ? planForTable() : select.plan(settings);
+    }
+
+    /** A table is updated in place, whatever the changelog, unless an update could change its primary key. */
+    private ContinuousPlan planForTable() {
+        ContinuousPlan inPlace = select.plan(settings.with(Setting.RETRACT, "upsert"));
+        return !inPlace.keyed() || UniqueColumns.matches(select.analyzed(), inPlace.keyColumns(), tableKey())
+                ? inPlace
+                : select.plan(settings.with(Setting.RETRACT, "retract"));
+    }
+
+    /** Where the query gives each column of the table's primary key, or -1. */
+    private List<Integer> tableKey() {
+        return relation.primaryKey().stream().map(columns::indexOf).toList();
     }
 
     NamedSelect select() {
@@ -79,7 +90,7 @@ final class Insertion {
 
     private Target table(String query) {
         checkColumns(column -> database.tables().hasDefault(relation, column));
-        List<Integer> key = relation.primaryKey().stream().map(columns::indexOf).toList();
+        List<Integer> key = tableKey();
         if (!plan.insertOnly()) {
             requireKeyedAlike(key);
         }
@@ -88,13 +99,13 @@ final class Insertion {
     }
 
     private void requireKeyedAlike(List<Integer> tableKey) {
-        List<Integer> key = UniqueColumns.keyOf(select.analyzed(), plan).orElse(null);
-        if (key != null
-                && !tableKey.isEmpty()
+        List<List<Integer>> keys = UniqueColumns.keysOf(select.analyzed(), plan);
+        if (!tableKey.isEmpty()
                 && !tableKey.contains(-1)
-                && UniqueColumns.matches(select.analyzed(), key, tableKey)) {
+                && keys.stream().anyMatch(each -> UniqueColumns.matches(select.analyzed(), each, tableKey))) {
             return;
         }
+        List<Integer> key = keys.isEmpty() ? null : keys.get(0);
         String fix = key == null
                 ? "the query has no key by which to find them in table " + relation.name()
                         + ". Select all its GROUP BY or KEY columns"

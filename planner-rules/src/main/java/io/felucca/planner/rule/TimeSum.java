@@ -49,18 +49,60 @@ final class TimeSum {
     }
 
     private static void addDifference(List<TimeSum> sums, RexNode lesser, RexNode greater) {
-        RexNode value = lesser instanceof RexCall cast && isMillis(cast) && keepsMillis(cast)
-                ? cast.getOperands().get(0)
-                : lesser;
-        RexNode absolute = value instanceof RexCall call && call.getOperator().equals(SqlStdOperatorTable.ABS)
+        RexNode absolute = withoutCasts(lesser) instanceof RexCall call
+                        && call.getOperator().equals(SqlStdOperatorTable.ABS)
                 ? call.getOperands().get(0)
                 : null;
         for (int sign : absolute == null ? List.of(1) : List.of(1, -1)) {
             TimeSum sum = new TimeSum();
-            if (sum.add(absolute == null ? lesser : absolute, sign) && sum.add(greater, -1)) {
+            RexNode value = absolute == null ? lesser : absolute;
+            if (sum.add(value, sign) && sum.add(greater, -1)) {
                 sums.add(sum);
+            } else {
+                ofQuotient(value, sign, greater, -1)
+                        .or(() -> ofQuotient(greater, -1, value, sign))
+                        .ifPresent(sums::add);
             }
         }
+    }
+
+    /**
+     * A quotient and a constant, each with its sign, as a sum that is at most zero whenever they are. TIMESTAMPDIFF is
+     * such a quotient, and drops a remainder: {@code (b - a) / 1000 <= 3} gives {@code b - a - 3999}.
+     */
+    private static Optional<TimeSum> ofQuotient(RexNode term, int sign, RexNode limit, int limitSign) {
+        if (!(withoutCasts(term) instanceof RexCall quotient
+                && quotient.isA(SqlKind.DIVIDE)
+                && SqlTypeUtil.isIntType(quotient.getType()))) {
+            return Optional.empty();
+        }
+        RexNode divisor = quotient.getOperands().get(1);
+        long unit = constant(divisor).orElse(0L);
+        Optional<Long> scaled = product(limit, divisor);
+        TimeSum sum = new TimeSum();
+        if (unit <= 0 || scaled.isEmpty() || !sum.add(quotient.getOperands().get(0), sign)) {
+            return Optional.empty();
+        }
+        sum.constant += limitSign * scaled.get() - (unit - 1);
+        return Optional.of(sum);
+    }
+
+    private static RexNode withoutCasts(RexNode term) {
+        return term instanceof RexCall cast && isMillis(cast) && keepsMillis(cast)
+                ? withoutCasts(cast.getOperands().get(0))
+                : term;
+    }
+
+    private static Optional<Long> constant(RexNode term) {
+        return of(term).filter(sum -> sum.columnCount() == 0).map(TimeSum::constant);
+    }
+
+    /** The product of two constants, unless it is too long to be a bound. */
+    private static Optional<Long> product(RexNode left, RexNode right) {
+        return constant(left)
+                .flatMap(a -> constant(right)
+                        .filter(b -> Math.abs((double) a * b) < TimeBounds.LONGEST)
+                        .map(b -> a * b));
     }
 
     long constant() {
@@ -81,7 +123,12 @@ final class TimeSum {
 
     /** Adds an expression, and says whether it was made of nothing but columns and constants. */
     private boolean add(RexNode term, int sign) {
-        if (!isMillis(term)) {
+        if (term instanceof RexCall times && times.isA(SqlKind.TIMES)) {
+            Optional<Long> product =
+                    product(times.getOperands().get(0), times.getOperands().get(1));
+            constant += sign * product.orElse(0L);
+            return product.isPresent();
+        } else if (!isMillis(term)) {
             return false;
         } else if (term instanceof RexInputRef column) {
             factors.merge(column.getIndex(), sign, Integer::sum);
