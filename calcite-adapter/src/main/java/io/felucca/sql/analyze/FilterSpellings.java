@@ -69,7 +69,7 @@ final class FilterSpellings {
         return SqlLiteral.createExactNumeric("1", position);
     }
 
-    private static SqlNode when(SqlNode condition, SqlNode value) {
+    static SqlNode when(SqlNode condition, SqlNode value) {
         SqlParserPos position = value.getParserPosition();
         return new SqlCase(
                 position, null, SqlNodeList.of(condition), SqlNodeList.of(value), SqlLiteral.createNull(position));

@@ -167,6 +167,7 @@ final class Spellings {
         if (LENGTHEN_TEXT.contains(name) && call.operandCount() > 0) {
             call.setOperand(0, Syntax.cast(call.operand(0), Type.VARCHAR));
         }
+        NullableResults.respell(call);
         call.setOperator(SYNONYMS.getOrDefault(name, call.getOperator()));
         functions.resolve(call);
         return call;

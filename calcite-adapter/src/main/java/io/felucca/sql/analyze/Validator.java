@@ -14,6 +14,7 @@ import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWindow;
@@ -128,6 +129,20 @@ final class Validator extends SqlValidatorImpl {
     @Override
     public SqlWindow resolveWindow(SqlNode reference, SqlValidatorScope scope) {
         SqlWindow window = super.resolveWindow(reference, scope);
+        if (reference instanceof SqlWindow own && own.getRefName() != null && own.getLowerBound() != null) {
+            // Calcite loses a frame that is added to a named window.
+            window = SqlWindow.create(
+                    null,
+                    null,
+                    window.getPartitionList(),
+                    window.getOrderList(),
+                    SqlLiteral.createBoolean(own.isRows(), own.getParserPosition()),
+                    own.getLowerBound(),
+                    own.getUpperBound(),
+                    null,
+                    own.getExclude(),
+                    own.getParserPosition());
+        }
         IntervalFrames.respell(window, scope);
         return window;
     }
