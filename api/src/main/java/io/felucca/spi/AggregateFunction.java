@@ -15,6 +15,15 @@ public non-sealed interface AggregateFunction extends Routine {
         return false;
     }
 
+    /**
+     * Whether the last parameter is a TIMESTAMP that a call may leave out. It is then the row's time: a stream's ROWTIME,
+     * or the one TIMESTAMP column of a table or subquery. Where rows have no time, it is null if that is {@linkplain
+     * #acceptsNull accepted}, and otherwise the call is refused.
+     */
+    default boolean timed() {
+        return false;
+    }
+
     /** The state of a group with no rows. */
     State start();
 

@@ -146,14 +146,14 @@ final class FromColumns {
                         .error(SqlState.NOT_FOUND, "nothing in FROM is called " + table + " here."));
     }
 
-    private static Stream<SqlNode> items(SqlNode from) {
+    static Stream<SqlNode> items(SqlNode from) {
         return from instanceof SqlJoin join
                 ? Stream.concat(items(join.getLeft()), items(join.getRight()))
                 : Stream.of(from);
     }
 
     /** The validator has given an alias to every item that had none. */
-    private static String alias(SqlNode item) {
+    static String alias(SqlNode item) {
         return item.getKind() == SqlKind.LATERAL
                 ? alias(((SqlCall) item).operand(0))
                 : Objects.requireNonNull(SqlValidatorUtil.alias(item));

@@ -2,9 +2,11 @@ package io.felucca.sql.analyze;
 
 import io.felucca.planner.function.PluginAggregate;
 import io.felucca.spi.AggregateFunction;
+import io.felucca.spi.Routine;
 import io.felucca.sql.codegen.GuardedAggregate;
 import io.felucca.sql.types.Types;
 import java.util.EnumSet;
+import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlBasicCall;
@@ -36,6 +38,10 @@ final class PluginAggregateCall extends SqlAggFunction {
         this.overloads = overloads;
     }
 
+    List<Routine> overloads() {
+        return overloads.overloads();
+    }
+
     /** Binds an aggregate, also under FILTER, WITHIN GROUP or OVER, whose types Calcite takes from its operator. */
     static void bind(SqlCall call, SqlValidatorScope scope) {
         if (call.getOperator() instanceof PluginAggregateCall unbound) {
@@ -48,6 +54,7 @@ final class PluginAggregateCall extends SqlAggFunction {
 
     @Override
     public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
+        RowTimes.requireFilled(call);
         AggregateFunction function = (AggregateFunction) overloads.choose(call, scope);
         for (int i = 0; i < call.operandCount(); i++) {
             if (SqlUtil.isNullLiteral(call.operand(i), false)) {

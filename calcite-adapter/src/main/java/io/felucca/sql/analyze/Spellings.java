@@ -170,6 +170,6 @@ final class Spellings {
         NullableResults.respell(call);
         call.setOperator(SYNONYMS.getOrDefault(name, call.getOperator()));
         functions.resolve(call);
-        return call;
+        return RowTimes.withBlank(call);
     }
 }

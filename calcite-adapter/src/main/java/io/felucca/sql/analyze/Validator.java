@@ -93,6 +93,7 @@ final class Validator extends SqlValidatorImpl {
     @Override
     protected void validateWhereClause(SqlSelect select) {
         columns.spellOut(select, this, select == outermost);
+        RowTimes.fill(select, this);
         PatternTerms.showOnce(select);
         if (select != outermost) {
             OuterColumn.markIn(select, this);
