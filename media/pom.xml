@@ -21,4 +21,42 @@
       <artifactId>opencv</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- The OpenCV that we run ships no cascades. They are XML, so any platform's jar of this build serves. -->
+            <id>cascades</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.bytedeco</groupId>
+                  <artifactId>opencv</artifactId>
+                  <version>4.10.0-1.5.11</version>
+                  <classifier>linux-x86_64</classifier>
+                  <overWrite>true</overWrite>
+                  <includes>**/haarcascade_frontalface_alt2.xml,**/lbpcascade_frontalface.xml</includes>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
+                  </fileMappers>
+                  <outputDirectory>${project.build.outputDirectory}/io/felucca/media/opencv/cascades</outputDirectory>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>launcher-classpath</id>
+            <phase>none</phase>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
