@@ -4,6 +4,9 @@ import io.felucca.api.Bytes;
 import io.felucca.api.Encoded;
 import io.felucca.media.opencv.Mats;
 import io.felucca.spi.Environment;
+import io.felucca.spi.Routine;
+import io.felucca.spi.ScalarFunction;
+import io.felucca.spi.Toolbox;
 import java.awt.Color;
 import java.awt.Graphics2D;
 import java.awt.image.BufferedImage;
@@ -20,7 +23,15 @@ import org.opencv.imgcodecs.Imgcodecs;
 final class Pictures {
     static final Environment ENVIRONMENT = new Limits(64 << 20, 100_000_000);
 
-    record Limits(long maxValueBytes, long maxImagePixels) implements Environment {
+    static Environment with(Toolbox toolbox) {
+        return new Limits(ENVIRONMENT.maxValueBytes(), ENVIRONMENT.maxImagePixels(), toolbox);
+    }
+
+    record Limits(long maxValueBytes, long maxImagePixels, Toolbox toolbox) implements Environment {
+        Limits(long maxValueBytes, long maxImagePixels) {
+            this(maxValueBytes, maxImagePixels, Toolbox.ACCURATE);
+        }
+
         @Override
         public Path resolve(String path) {
             return Path.of(path);
@@ -97,11 +108,18 @@ final class Pictures {
     }
 
     static Object call(String name, Object... arguments) {
-        return new MediaPlugin()
-                .functions().stream()
-                        .filter(function -> function.name().equals(name))
-                        .findFirst()
-                        .orElseThrow()
-                        .call(arguments, ENVIRONMENT);
+        return call(ENVIRONMENT, name, arguments);
+    }
+
+    static Object call(Environment environment, String name, Object... arguments) {
+        return ((ScalarFunction) function(name, arguments.length)).call(arguments, environment);
+    }
+
+    static Routine function(String name, int parameters) {
+        return ImageFunctions.ALL.stream()
+                .filter(function ->
+                        function.name().equals(name) && function.parameters().size() == parameters)
+                .findFirst()
+                .orElseThrow();
     }
 }

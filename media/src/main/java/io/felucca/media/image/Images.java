@@ -80,9 +80,21 @@ public final class Images {
         return of(pixels(image).crop(x, y, width, height));
     }
 
+    /** The image, if it is within {@code max_image_pixels}. One that was cast from bytes has met no check before. */
+    public static Encoded withinLimit(Encoded image, Environment environment) {
+        Header header = header(image);
+        checkSize(header.width(), header.height(), environment);
+        return image;
+    }
+
     /** Refuses an image of this size, before it is decoded or made, if it is over {@code max_image_pixels}. */
     public static void checkSize(long width, long height, Environment environment) {
-        long limit = Math.min(environment.maxImagePixels(), MOST_PIXELS);
+        checkSize(width, height, environment.maxImagePixels());
+    }
+
+    /** The same, given the setting's value. */
+    public static void checkSize(long width, long height, long mostPixels) {
+        long limit = Math.min(mostPixels, MOST_PIXELS);
         if ((double) width * height > limit) {
             throw new FeluccaException(
                     SqlState.OVER_LIMIT,

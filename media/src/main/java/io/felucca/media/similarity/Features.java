@@ -1,7 +1,10 @@
 package io.felucca.media.similarity;
 
+import io.felucca.api.Encoded;
 import io.felucca.media.decode.Pixels;
+import io.felucca.media.image.Images;
 import io.felucca.media.opencv.Mats;
+import io.felucca.spi.Toolbox;
 import org.opencv.core.Mat;
 import org.opencv.core.Size;
 import org.opencv.imgproc.Imgproc;
@@ -17,6 +20,8 @@ public final class Features {
 
     private static final double THUMBNAIL_BLUR = 1.8;
 
+    private static final Encoded.Derivation<Features> OF_IMAGE = image -> of(Images.reduced(image));
+
     private final Texture texture;
     private final Thumbnail thumbnail;
     private final Tint tint;
@@ -25,6 +30,11 @@ public final class Features {
         this.texture = texture;
         this.thumbnail = thumbnail;
         this.tint = tint;
+    }
+
+    /** An image's features, which are computed once and kept with it. */
+    public static Features of(Encoded image) {
+        return image.get(OF_IMAGE);
     }
 
     public static Features of(Pixels pixels) {
@@ -44,9 +54,9 @@ public final class Features {
     }
 
     /** From 0 to 1, the same in either order, and exactly 1 for equal pixels. */
-    public double similarity(Features other) {
+    public double similarity(Features other, Toolbox toolbox) {
         double likeness = (1 - texture.difference(other.texture)) * thumbnail.layoutAgreement(other.thumbnail);
-        double difference = either(1 - likeness, thumbnail.difference(other.thumbnail));
+        double difference = either(1 - likeness, thumbnail.difference(other.thumbnail, toolbox));
         double plainness = Math.min(thumbnail.plainness(), other.thumbnail.plainness());
         return (1 - difference) * (1 - tint.difference(other.tint, plainness));
     }

@@ -7,8 +7,6 @@ import static io.felucca.media.similarity.Thumbnail.SIDE;
  * two agree best (Lucas and Kanade's method, taking the two directions separately).
  */
 final class Overlay {
-    private static final int MOST_MOVES = 4;
-
     /** A move of fewer pixels than this is not worth another look. */
     private static final double SETTLED = 0.02;
 
@@ -45,7 +43,7 @@ final class Overlay {
     }
 
     /** The best correlation of the two pictures' slopes that was found. */
-    double correlation() {
+    double correlation(int mostMoves) {
         double best = 0;
         for (int move = 0; ; move++) {
             cutOut();
@@ -56,7 +54,7 @@ final class Overlay {
             evenOutBlur(down, SIDE, 1);
             Fit fit = fit();
             best = Math.max(best, fit.correlation());
-            if (move == MOST_MOVES || best < HOPELESS) {
+            if (move == mostMoves || best < HOPELESS) {
                 return best;
             }
             Span nextAcross = fit.across().improve(across, fit.gain());

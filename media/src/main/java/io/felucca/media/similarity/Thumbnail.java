@@ -1,5 +1,6 @@
 package io.felucca.media.similarity;
 
+import io.felucca.spi.Toolbox;
 import java.util.Arrays;
 
 /**
@@ -18,6 +19,13 @@ final class Thumbnail {
 
     /** Two photos of one subject have light and dark areas that correlate at least this much. */
     private static final double SAME_LAYOUT = 0.25;
+
+    private static final int MOST_MOVES = 4;
+
+    /** The fast toolbox lines up only the pairs whose hashes are this near, and moves them only this often. */
+    private static final int FAST_BITS = 8;
+
+    private static final int FAST_MOVES = 1;
 
     private final byte[] grey;
     private final CropHashes hashes;
@@ -57,24 +65,27 @@ final class Thumbnail {
     }
 
     /** From 0 for a perfect copy to 1 for no copy at all. */
-    double difference(Thumbnail other) {
+    double difference(Thumbnail other, Toolbox toolbox) {
         int order = Arrays.compare(grey, other.grey);
         if (order == 0) {
             return 0;
         }
         // A fixed order settles ties the same way whichever of the two is asked.
-        double correlation = order < 0 ? correlation(this, other) : correlation(other, this);
+        double correlation = order < 0 ? correlation(this, other, toolbox) : correlation(other, this, toolbox);
         return Math.max(0, Math.min(1, (1 - correlation) / (1 - LEAST_CORRELATION)));
     }
 
-    private static double correlation(Thumbnail a, Thumbnail b) {
+    private static double correlation(Thumbnail a, Thumbnail b, Toolbox toolbox) {
         CropHashes.Match inA = a.hashes.find(b.hashes);
         CropHashes.Match inB = b.hashes.find(a.hashes);
-        if (!inA.isPlausible() && !inB.isPlausible()) {
+        boolean fast = toolbox == Toolbox.FAST;
+        if ((!inA.isPlausible() && !inB.isPlausible())
+                || (fast && Math.min(inA.distance(), inB.distance()) > FAST_BITS)) {
             return 0;
         }
+        int moves = fast ? FAST_MOVES : MOST_MOVES;
         return inA.distance() <= inB.distance()
-                ? new Overlay(a.grey, b.grey, inA.across(), inA.down()).correlation()
-                : new Overlay(b.grey, a.grey, inB.across(), inB.down()).correlation();
+                ? new Overlay(a.grey, b.grey, inA.across(), inA.down()).correlation(moves)
+                : new Overlay(b.grey, a.grey, inB.across(), inB.down()).correlation(moves);
     }
 }

@@ -1,0 +1,101 @@
+package io.felucca.media.motion;
+
+import io.felucca.api.Encoded;
+import io.felucca.media.decode.Header;
+import io.felucca.media.image.Cache;
+import io.felucca.media.image.Images;
+import io.felucca.media.opencv.Mats;
+import io.felucca.spi.Toolbox;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
+import org.opencv.core.Mat;
+import org.opencv.core.Size;
+import org.opencv.imgproc.Imgproc;
+
+/** The two ways to measure how far anything has moved between two frames. A result stays with the later frame. */
+enum Movement {
+    FAST(320, 12),
+    ACCURATE(640, 40);
+
+    /** Each query or group may have seen another frame just before this one. */
+    private static final int MOST_PREDECESSORS = 16;
+
+    private static final int SMALLEST_SIDE = 8;
+
+    private final int longestSide;
+    private final int mostPatches;
+
+    @SuppressWarnings("ImmutableEnumChecker") // A derivation is a key, and has no state.
+    private final Encoded.Derivation<Notes> notes = frame -> new Notes();
+
+    /** It does not keep the earlier frame alive, which would keep all those before it. */
+    private record Measured(WeakReference<Encoded> earlier, double widths) {}
+
+    private static final class Notes {
+        private final Cache.Slot<Slopes> slopes = Cache.FEATURES.slot(Slopes::bytes);
+        private final List<Measured> measured = new ArrayList<>(1);
+    }
+
+    Movement(int longestSide, int mostPatches) {
+        this.longestSide = longestSide;
+        this.mostPatches = mostPatches;
+    }
+
+    static Movement of(Toolbox toolbox) {
+        return toolbox == Toolbox.FAST ? FAST : ACCURATE;
+    }
+
+    String method() {
+        return "matching of changed edges, up to " + longestSide + " pixels across";
+    }
+
+    /** The longest move, in frame widths. */
+    @SuppressWarnings("ReferenceEquality") // Comparing contents could decode both frames.
+    double between(Encoded earlier, Encoded later) {
+        List<Measured> measured = later.get(notes).measured;
+        synchronized (measured) {
+            for (Measured known : measured) {
+                if (known.earlier().get() == earlier) {
+                    return known.widths();
+                }
+            }
+            double widths = measure(earlier, later);
+            if (measured.size() == MOST_PREDECESSORS) {
+                measured.remove(0);
+            }
+            measured.add(new Measured(new WeakReference<>(earlier), widths));
+            return widths;
+        }
+    }
+
+    private double measure(Encoded earlier, Encoded later) {
+        Size size = size(later);
+        if (Math.min(size.width, size.height) < SMALLEST_SIDE) {
+            return 0;
+        }
+        Slopes before = size(earlier).equals(size) ? slopes(earlier) : slopes(earlier, size);
+        Slopes after = slopes(later);
+        try (Mats mats = new Mats()) {
+            return new Tracker(before, after, mats).longestMove(mostPatches) / size.width;
+        }
+    }
+
+    private Size size(Encoded frame) {
+        Header header = Images.header(frame);
+        double shrink = Math.ceil((double) Math.max(header.width(), header.height()) / longestSide);
+        return new Size(Math.ceil(header.uprightWidth() / shrink), Math.ceil(header.uprightHeight() / shrink));
+    }
+
+    private Slopes slopes(Encoded frame) {
+        return frame.get(notes).slopes.get(() -> slopes(frame, size(frame)));
+    }
+
+    private static Slopes slopes(Encoded frame, Size size) {
+        try (Mats mats = new Mats()) {
+            Mat grey = Images.pixels(frame).grey(mats);
+            Imgproc.resize(grey, grey, size, 0, 0, Imgproc.INTER_AREA);
+            return new Slopes(grey, mats);
+        }
+    }
+}
