@@ -9,7 +9,13 @@
   </parent>
 
   <artifactId>felucca-media</artifactId>
-  <description>The IMAGE type, its functions and the images connector, on OpenCV.</description>
+  <description>Images, audio and video: their types, functions and connectors, on OpenCV and FFmpeg.</description>
+
+  <properties>
+    <javacpp.version>1.5.11</javacpp.version>
+    <!-- Only this platform's FFmpeg is fetched. The profiles below name the others. -->
+    <natives.platform>linux-x86_64</natives.platform>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -19,6 +25,28 @@
     <dependency>
       <groupId>org.openpnp</groupId>
       <artifactId>opencv</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>ffmpeg</artifactId>
+      <version>7.1-${javacpp.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>ffmpeg</artifactId>
+      <version>7.1-${javacpp.version}</version>
+      <classifier>${natives.platform}</classifier>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>javacpp</artifactId>
+      <version>${javacpp.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>javacpp</artifactId>
+      <version>${javacpp.version}</version>
+      <classifier>${natives.platform}</classifier>
     </dependency>
   </dependencies>
 
@@ -59,4 +87,55 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>linux-arm64</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <natives.platform>linux-arm64</natives.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>macosx-arm64</id>
+      <activation>
+        <os>
+          <family>mac</family>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <natives.platform>macosx-arm64</natives.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>macosx-x86_64</id>
+      <activation>
+        <os>
+          <family>mac</family>
+          <arch>x86_64</arch>
+        </os>
+      </activation>
+      <properties>
+        <natives.platform>macosx-x86_64</natives.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>windows-x86_64</id>
+      <activation>
+        <os>
+          <family>windows</family>
+          <arch>amd64</arch>
+        </os>
+      </activation>
+      <properties>
+        <natives.platform>windows-x86_64</natives.platform>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -62,6 +62,7 @@ class ArchitectureTest {
             org.apache.derby..     | storage
             com.zaxxer..           | storage
             org.opencv..           | media
+            org.bytedeco..         | media
             java.sql..             | jdbc storage sql cli examples
             """)
     void aLibraryStaysInItsModules(String library, String modules) {

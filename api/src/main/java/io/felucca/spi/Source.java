@@ -3,13 +3,29 @@ package io.felucca.spi;
 import io.felucca.api.Batch;
 import io.felucca.api.Field;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A finite input, which each query reads from its start. */
+/** The input of a stream. Each query reads a finite one from its start; a {@linkplain #isLive live} one has no end. */
 public interface Source {
     /** The declared columns, or the connector's own if none were declared. */
     List<Field> fields();
+
+    /** The name of the field that has the rows' own time, which a stream goes by if it declares no WATERMARK. */
+    default Optional<String> timeField() {
+        return Optional.empty();
+    }
+
+    /**
+     * Whether the input is endless, as a camera or a topic is. The engine then keeps one reader open, on a thread of its
+     * own, and gives its rows to all queries as if they were inserted. When opening or reading throws, or the reader
+     * ends, it opens another after a pause, and shows the message to users meanwhile. Opening and reading may wait, but
+     * must give up when the thread is interrupted.
+     */
+    default boolean isLive() {
+        return false;
+    }
 
     Reader open();
 
