@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A SQL type.
  *
- * @param precision the digits of a DECIMAL, or the greatest length of text or bytes; else {@link #UNLIMITED}
+ * @param precision the digits of a DECIMAL, or the greatest length of text or bytes, or the length of a VECTOR; else {@link #UNLIMITED}
  * @param scale the digits after a DECIMAL's point; else 0
  * @param element what an ARRAY holds
  * @param name the SQL name without its arguments, such as {@code VARCHAR} or {@code IMAGE}
@@ -30,6 +30,9 @@ public record Type(
     public static final Type TIMESTAMP = of(Kind.TIMESTAMP);
     public static final Type INTERVAL_MONTHS = of(Kind.INTERVAL_MONTHS);
     public static final Type INTERVAL_MILLIS = of(Kind.INTERVAL_MILLIS);
+
+    /** Vectors of any length. {@link Vectors} makes and reads them. */
+    public static final Type VECTOR = vector(UNLIMITED);
 
     /**
      * The families of types. Each says how a {@link Column} holds its values, and which Java class stands for one
@@ -65,7 +68,7 @@ public record Type(
         VARBINARY(false),
         /** An unmodifiable {@code List} of the element type's Java values, which may be null. */
         ARRAY(false),
-        /** A plug-in's type, such as IMAGE; an {@link Encoded}. */
+        /** VECTOR, or a plug-in's type such as IMAGE; an {@link Encoded}. */
         ABSTRACT(false);
 
         private final boolean primitive;
@@ -91,6 +94,11 @@ public record Type(
         return new Type(Kind.VARBINARY, length, 0, null, "VARBINARY");
     }
 
+    /** Vectors of exactly this many numbers. */
+    public static Type vector(int length) {
+        return new Type(Kind.ABSTRACT, length, 0, null, "VECTOR");
+    }
+
     public static Type arrayOf(Type element) {
         return new Type(Kind.ARRAY, UNLIMITED, 0, element, "ARRAY");
     }
@@ -107,6 +115,10 @@ public record Type(
 
     public boolean isInteger() {
         return kind == Kind.INTEGER || kind == Kind.BIGINT || kind == Kind.SMALLINT || kind == Kind.TINYINT;
+    }
+
+    public boolean isVector() {
+        return kind == Kind.ABSTRACT && name.equals("VECTOR");
     }
 
     public boolean isFloatingPoint() {

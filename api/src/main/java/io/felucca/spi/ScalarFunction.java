@@ -1,6 +1,7 @@
 package io.felucca.spi;
 
 import io.felucca.api.Type;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A SQL function of one row's values. */
@@ -16,6 +17,14 @@ public non-sealed interface ScalarFunction extends Routine {
      */
     default boolean stable() {
         return true;
+    }
+
+    /**
+     * How joins and searches for the nearest rows can index this function. It is asked only of a deterministic DOUBLE
+     * function of two values of one type, which accepts no NULL.
+     */
+    default Optional<Embedding> embedding() {
+        return Optional.empty();
     }
 
     /** Computes the result. A NULL that is not {@linkplain #acceptsNull accepted} makes it NULL, with no call. */

@@ -53,7 +53,10 @@ public final class Conversions {
             case INTERVAL_MONTHS -> only(Period.class, value, type).normalized();
             case INTERVAL_MILLIS -> only(Duration.class, value, type).truncatedTo(ChronoUnit.MILLIS);
             case ARRAY -> toArray(value, type);
-            case ABSTRACT -> value instanceof Bytes bytes ? new Encoded(bytes) : only(Encoded.class, value, type);
+            case ABSTRACT ->
+                type.isVector()
+                        ? VectorConversions.toVector(value, type)
+                        : value instanceof Bytes bytes ? new Encoded(bytes) : only(Encoded.class, value, type);
         };
     }
 
@@ -61,19 +64,23 @@ public final class Conversions {
     public static Object assign(Object value, Type from, Type to) {
         boolean byDigits =
                 innermost(to).kind() == Type.Kind.VARCHAR || innermost(to).kind() == Type.Kind.DECIMAL;
-        return assign(byDigits ? asWritten(value, from) : value, to);
+        boolean byNumbers = innermost(from).isVector() && innermost(to).isPrimitive();
+        return assign(byDigits || byNumbers ? asWritten(value, from) : value, to);
     }
 
-    /** The value with each REAL in it as a {@code Float}, whose text is not that of the double which holds it. */
+    /**
+     * The value with each REAL in it as a {@code Float}, whose text is not that of the double which holds it, and each
+     * VECTOR as a list of those.
+     */
     public static Object asWritten(Object value, Type type) {
-        if (innermost(type).kind() != Type.Kind.REAL) {
+        if (innermost(type).kind() != Type.Kind.REAL && !innermost(type).isVector()) {
             return value;
         } else if (value instanceof List<?> elements) {
             return elements.stream()
                     .map(element -> element == null ? null : asWritten(element, type))
                     .toList();
         }
-        return ((Double) value).floatValue();
+        return value instanceof Encoded vector ? VectorConversions.toList(vector) : ((Double) value).floatValue();
     }
 
     private static Type innermost(Type type) {

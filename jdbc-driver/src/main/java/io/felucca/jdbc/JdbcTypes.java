@@ -34,7 +34,7 @@ final class JdbcTypes {
             case VARCHAR -> Types.VARCHAR;
             case VARBINARY -> Types.VARBINARY;
             case ARRAY -> Types.ARRAY;
-            case ABSTRACT -> Types.BLOB;
+            case ABSTRACT -> type.isVector() ? Types.OTHER : Types.BLOB;
         };
     }
 
@@ -82,7 +82,7 @@ final class JdbcTypes {
             case INTERVAL_MONTHS -> Period.class;
             case INTERVAL_MILLIS -> Duration.class;
             case VARCHAR -> String.class;
-            case VARBINARY, ABSTRACT -> byte[].class;
+            case VARBINARY, ABSTRACT -> type.isVector() ? float[].class : byte[].class;
             case ARRAY -> Array.class;
         };
     }
@@ -116,7 +116,7 @@ final class JdbcTypes {
             case TINYINT, SMALLINT, INTEGER, BIGINT -> precision(type) + 1;
             case DECIMAL -> precision(type) + 3;
             case REAL -> 15;
-            case DOUBLE, INTERVAL_MONTHS, INTERVAL_MILLIS, ABSTRACT -> 28;
+            case DOUBLE, INTERVAL_MONTHS, INTERVAL_MILLIS, ABSTRACT -> type.isVector() ? Integer.MAX_VALUE : 28;
             case DATE, TIME, TIMESTAMP, VARCHAR -> precision(type);
             case VARBINARY -> (int) Math.min(Integer.MAX_VALUE, 2L * precision(type));
             case ARRAY -> Integer.MAX_VALUE;

@@ -4,6 +4,7 @@ import io.felucca.api.Bytes;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
+import io.felucca.api.Vectors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -55,6 +56,8 @@ final class ParameterValues {
             return value;
         } else if (value instanceof byte[] bytes) {
             return Bytes.copyOf(bytes);
+        } else if (value instanceof float[] numbers && target.isVector()) {
+            return Vectors.of(numbers);
         } else if (value instanceof java.util.Date date) {
             return legacyTime(date, target, calendar);
         } else if (value instanceof LocalDateTime time) {

@@ -5,6 +5,7 @@ import io.felucca.api.Encoded;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
+import io.felucca.api.Vectors;
 import io.felucca.value.Conversions;
 import io.felucca.value.Texts;
 import java.io.ByteArrayInputStream;
@@ -31,6 +32,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +85,8 @@ final class ResultValues {
             float.class, Float.class,
             double.class, Double.class);
 
+    private static final Set<Class<?>> AS_BYTES = Set.of(byte[].class, InputStream.class, Blob.class);
+
     private ResultValues() {}
 
     private static Map.Entry<Class<?>, Converter> to(Class<?> javaClass, Converter converter) {
@@ -99,10 +103,22 @@ final class ResultValues {
         if (value instanceof DeclaredTypes.Value declared) {
             return (T) declared.as(javaClass).orElseGet(() -> convert(declared.encoded(), type, javaClass, calendar));
         }
+        if (type.isVector() && !AS_BYTES.contains(javaClass)) {
+            return (T) vector((Encoded) value, javaClass);
+        }
         Class<?> usual = JdbcTypes.javaClass(type);
         Class<?> wanted = javaClass.isAssignableFrom(usual) ? usual : javaClass;
         Converter converter = CONVERTERS.get(wanted.isPrimitive() ? BOXES.getOrDefault(wanted, wanted) : wanted);
         return (T) (converter == null ? other(value, type, wanted) : converter.convert(value, type, calendar));
+    }
+
+    /** A vector reads as a {@code float[]}, and as whatever an array of REAL does. */
+    private static Object vector(Encoded value, Class<?> wanted) {
+        if (wanted.isAssignableFrom(float[].class)) {
+            return Vectors.toArray(value);
+        }
+        Type reals = Type.arrayOf(Type.REAL);
+        return convert(Conversions.assign(value, Type.VECTOR, reals), reals, wanted, null);
     }
 
     private static Object other(Object value, Type type, Class<?> wanted) {

@@ -24,6 +24,7 @@ final class TypeInfo {
             Type.DATE,
             Type.TIME,
             Type.TIMESTAMP,
+            Type.VECTOR,
             Type.arrayOf(Type.INTEGER));
 
     private TypeInfo() {}

@@ -1,6 +1,7 @@
 package io.felucca.media;
 
 import io.felucca.media.sink.MediaConnector;
+import io.felucca.media.vector.VectorFunctions;
 import io.felucca.spi.AbstractType;
 import io.felucca.spi.Connector;
 import io.felucca.spi.Plugin;
@@ -19,6 +20,7 @@ public final class MediaPlugin implements Plugin {
     public List<Routine> functions() {
         List<Routine> functions = new ArrayList<>();
         functions.addAll(ImageFunctions.ALL);
+        functions.addAll(VectorFunctions.ALL);
         return functions;
     }
 

@@ -86,7 +86,7 @@ record OverloadChoice(List<Routine> overloads, ParameterTypes parameters) {
             return 0;
         }
         boolean same = given.kind() == wanted.kind();
-        boolean number = given.isInteger() || given.isFloatingPoint() || given.kind() == Type.Kind.DECIMAL;
+        boolean number = isNumber(given);
         return switch (wanted.kind()) {
             case VARCHAR, VARBINARY -> !same ? NO_MATCH : wanted.precision() == Type.UNLIMITED ? 0 : 1;
             case TINYINT, SMALLINT, INTEGER, BIGINT ->
@@ -95,10 +95,23 @@ record OverloadChoice(List<Routine> overloads, ParameterTypes parameters) {
             case DOUBLE -> number ? 3 : NO_MATCH;
             case REAL -> number ? 5 : NO_MATCH;
             case TIMESTAMP -> given.equals(Type.DATE) ? 1 : NO_MATCH;
-            case ABSTRACT -> given.kind() == Type.Kind.VARBINARY ? 1 : NO_MATCH;
+            case ABSTRACT ->
+                same && given.name().equals(wanted.name())
+                        ? 0
+                        : given.kind() == Type.Kind.VARBINARY ? 1 : spellsVector(given, wanted) ? 2 : NO_MATCH;
             case ARRAY -> same ? cost(given.element(), Objects.requireNonNull(wanted.element())) : NO_MATCH;
             default -> NO_MATCH;
         };
+    }
+
+    /** Whether one type is text or an array of numbers, and the other is VECTOR. */
+    static boolean spellsVector(Type spelling, Type vector) {
+        Type element = spelling.element();
+        return vector.isVector() && (element == null ? spelling.kind() == Type.Kind.VARCHAR : isNumber(element));
+    }
+
+    private static boolean isNumber(Type type) {
+        return type.isInteger() || type.isFloatingPoint() || type.kind() == Type.Kind.DECIMAL;
     }
 
     private static String signature(List<? extends @Nullable Type> types, boolean variadic) {

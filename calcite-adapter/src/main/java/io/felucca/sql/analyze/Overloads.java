@@ -103,7 +103,10 @@ final class Overloads {
             return null;
         }
         boolean same = from.getFamily().equals(to.getFamily()) || SqlTypeUtil.isNull(from);
-        if (!same && !SqlTypeUtil.isBinary(from) && !SqlTypeUtil.isBinary(to)) {
+        boolean spelt = !same
+                && (OverloadChoice.spellsVector(Types.fromCalcite(from), Types.fromCalcite(to))
+                        || OverloadChoice.spellsVector(Types.fromCalcite(to), Types.fromCalcite(from)));
+        if (!same && !spelt && !SqlTypeUtil.isBinary(from) && !SqlTypeUtil.isBinary(to)) {
             throw Syntax.invalid(cast, "cannot cast " + Types.fromCalcite(from) + " to " + Types.fromCalcite(to));
         }
         return Types.factory().createTypeWithNullability(to, from.isNullable());

@@ -5,7 +5,6 @@ import io.felucca.api.Type;
 import io.felucca.sql.catalog.Suggestions;
 import io.felucca.sql.types.Types;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -19,8 +18,9 @@ final class TypeNames {
     private static final Type PLAIN_DECIMAL = Type.decimal(Types.MAX_DIGITS, 10);
 
     private static final int REAL_BITS = 24;
-    private static final Set<String> UNSUPPORTED = Keywords.words(
-            "AUDIO VIDEO VECTOR MAP ROW MULTISET UUID JSON JSONB XML GEOMETRY VARIANT INTERVAL ENUM DECFLOAT");
+    private static final Set<String> MEDIA = Keywords.words("IMAGE AUDIO VIDEO");
+    private static final Set<String> UNSUPPORTED =
+            Keywords.words("MAP ROW MULTISET UUID JSON JSONB XML GEOMETRY VARIANT INTERVAL ENUM DECFLOAT");
     private static final Map<String, Type> SPELLINGS = new HashMap<>();
 
     static {
@@ -34,6 +34,7 @@ final class TypeNames {
         spell(ANY_DECIMAL, "DECIMAL DEC NUMERIC NUMBER");
         spell(Type.VARCHAR, "VARCHAR CHAR CHARACTER NCHAR NVARCHAR VARCHAR2 LONGVARCHAR TEXT STRING CLOB NCLOB");
         spell(Type.VARBINARY, "VARBINARY BINARY LONGVARBINARY BLOB BYTES BYTEA");
+        spell(Type.VECTOR, "VECTOR");
         spell(Type.DATE, "DATE");
         spell(Type.TIME, "TIME");
         spell(Type.TIMESTAMP, "TIMESTAMP DATETIME TIMESTAMPTZ");
@@ -48,8 +49,7 @@ final class TypeNames {
     /** Whether a name is taken, by a type of SQL or by one that the language keeps for media. */
     static boolean isBuiltIn(String name) {
         String word = name.toUpperCase(Locale.ROOT);
-        return SPELLINGS.containsKey(word)
-                || List.of("IMAGE", "AUDIO", "VIDEO", "VECTOR", "INTERVAL").contains(word);
+        return SPELLINGS.containsKey(word) || MEDIA.contains(word) || word.equals("INTERVAL");
     }
 
     static Type read(Tokens tokens) {
@@ -88,6 +88,7 @@ final class TypeNames {
             case VARCHAR -> Type.varchar(length(tokens));
             case VARBINARY -> Type.varbinary(length(tokens));
             case TIME, TIMESTAMP -> time(tokens, type);
+            case ABSTRACT -> Type.vector(size(tokens, "a length", 1, Integer.MAX_VALUE, Type.UNLIMITED));
             default -> type;
         };
     }
@@ -96,8 +97,9 @@ final class TypeNames {
         if (tokens.pluginTypes().contains(word)) {
             tokens.next();
             return Type.named(word);
-        } else if (word.equals("IMAGE")) {
-            throw tokens.position().error(SqlState.UNSUPPORTED, "the type IMAGE needs felucca-media on the class path");
+        } else if (MEDIA.contains(word)) {
+            throw tokens.position()
+                    .error(SqlState.UNSUPPORTED, "the type " + word + " needs felucca-media on the class path");
         } else if (UNSUPPORTED.contains(word)) {
             throw tokens.unsupported("the type " + word);
         }

@@ -54,7 +54,7 @@ public final class Casts {
                 case VARBINARY -> Type.VARBINARY;
                 case ARRAY ->
                     Type.arrayOf(common(Objects.requireNonNull(a.element()), Objects.requireNonNull(b.element())));
-                default -> a;
+                default -> a.isVector() ? Type.VECTOR : a;
             };
         } else if (a.kind() == Type.Kind.VARCHAR || b.kind() == Type.Kind.VARCHAR) {
             return a.kind() == Type.Kind.VARCHAR ? b : a;

@@ -1,5 +1,6 @@
 package io.felucca.sql.types;
 
+import io.felucca.api.Type;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.calcite.rel.type.RelDataTypeComparability;
@@ -7,25 +8,25 @@ import org.apache.calcite.rel.type.RelDataTypeFamily;
 import org.apache.calcite.rel.type.RelDataTypeImpl;
 import org.apache.calcite.sql.type.SqlTypeName;
 
-/** A plug-in's type, such as IMAGE. Its values can be equal, but have no order. */
+/** VECTOR, or a plug-in's type such as IMAGE. Its values can be equal, but have no order. */
 final class PluginType extends RelDataTypeImpl {
     private record Family(String name) implements RelDataTypeFamily {}
 
     /** Calcite compares families by identity. */
     private static final Map<String, Family> FAMILIES = new ConcurrentHashMap<>();
 
-    private final String name;
+    private final Type type;
     private final boolean nullable;
 
-    PluginType(String name, boolean nullable) {
+    PluginType(Type type, boolean nullable) {
         super(null);
-        this.name = name;
+        this.type = type;
         this.nullable = nullable;
         computeDigest();
     }
 
-    String name() {
-        return name;
+    Type type() {
+        return type;
     }
 
     @Override
@@ -40,7 +41,7 @@ final class PluginType extends RelDataTypeImpl {
 
     @Override
     public RelDataTypeFamily getFamily() {
-        return FAMILIES.computeIfAbsent(name, Family::new);
+        return FAMILIES.computeIfAbsent(type.name(), Family::new);
     }
 
     @Override
@@ -50,6 +51,6 @@ final class PluginType extends RelDataTypeImpl {
 
     @Override
     protected void generateTypeString(StringBuilder text, boolean withDetail) {
-        text.append(name);
+        text.append(type);
     }
 }

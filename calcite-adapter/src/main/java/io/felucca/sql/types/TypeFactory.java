@@ -1,5 +1,6 @@
 package io.felucca.sql.types;
 
+import io.felucca.api.Type;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -23,8 +24,8 @@ final class TypeFactory extends JavaTypeFactoryImpl {
         super(new TypeSystem());
     }
 
-    RelDataType pluginType(String name, boolean nullable) {
-        return canonize(new PluginType(name, nullable));
+    RelDataType pluginType(Type type, boolean nullable) {
+        return canonize(new PluginType(type, nullable));
     }
 
     @Override
@@ -50,14 +51,14 @@ final class TypeFactory extends JavaTypeFactoryImpl {
     @Override
     public RelDataType createTypeWithNullability(RelDataType type, boolean nullable) {
         return type instanceof PluginType plugin
-                ? pluginType(plugin.name(), nullable)
+                ? pluginType(plugin.type(), nullable)
                 : super.createTypeWithNullability(type, nullable);
     }
 
     @Override
     public RelDataType enforceTypeWithNullability(RelDataType type, boolean nullable) {
         return type instanceof PluginType plugin
-                ? pluginType(plugin.name(), nullable)
+                ? pluginType(plugin.type(), nullable)
                 : super.enforceTypeWithNullability(type, nullable);
     }
 
@@ -78,7 +79,10 @@ final class TypeFactory extends JavaTypeFactoryImpl {
         for (RelDataType type : types) {
             if (type instanceof PluginType plugin) {
                 boolean alike = families.size() == 1 && types.stream().noneMatch(SqlTypeUtil::isCollection);
-                return alike ? pluginType(plugin.name(), nullable) : null;
+                boolean oneLength = types.stream()
+                        .allMatch(other -> !(other instanceof PluginType that)
+                                || that.type().equals(plugin.type()));
+                return alike ? pluginType(oneLength ? plugin.type() : Type.VECTOR, nullable) : null;
             }
         }
         RelDataType common = families.size() > 1 ? null : super.leastRestrictive(types, rule);

@@ -38,7 +38,7 @@ public final class Types {
             case VARCHAR -> FACTORY.createSqlType(SqlTypeName.VARCHAR, type.precision());
             case VARBINARY -> FACTORY.createSqlType(SqlTypeName.VARBINARY, type.precision());
             case ARRAY -> FACTORY.createArrayType(toCalcite(Objects.requireNonNull(type.element()), true), -1);
-            case ABSTRACT -> FACTORY.pluginType(type.name(), nullable);
+            case ABSTRACT -> FACTORY.pluginType(type, nullable);
         };
         return FACTORY.createTypeWithNullability(converted, nullable);
     }
@@ -57,7 +57,7 @@ public final class Types {
      */
     public static Type fromCalcite(RelDataType type) {
         if (type instanceof PluginType plugin) {
-            return Type.named(plugin.name());
+            return plugin.type();
         }
         SqlTypeName name = type.getSqlTypeName();
         if (SqlTypeName.INTERVAL_TYPES.contains(name)) {

@@ -74,7 +74,7 @@ class ParserErrorsTest {
                 "CREATE USER ann PASSWORD 'x'",
                 "CREATE STREAM s (a INT PRIMARY KEY)",
                 "CREATE STREAM s (a AUDIO)",
-                "CREATE TABLE t (a VECTOR(3))",
+                "CREATE TABLE t (a UUID)",
                 "CREATE TABLE t (a INT CHECK (a > 0))",
                 "CREATE TABLE t (a INT, FOREIGN KEY (a) REFERENCES u (a))",
                 "ALTER STREAM s ADD COLUMN c INT",

@@ -35,6 +35,9 @@ public final class CellParser {
 
     /** Refuses a column whose type has no spelling in a text file. */
     public static void requireReadable(Field field) {
+        if (field.type().isVector()) {
+            return;
+        }
         switch (field.type().kind()) {
             case VARBINARY, ARRAY, ABSTRACT, INTERVAL_MONTHS, INTERVAL_MILLIS ->
                 throw new FeluccaException(
@@ -85,6 +88,7 @@ public final class CellParser {
         }
         Object value = switch (type.kind()) {
             case BOOLEAN -> flag(text);
+            case ABSTRACT -> text;
             case TINYINT, SMALLINT, INTEGER, BIGINT -> whole(text);
             case DATE ->
                 Dates.parse(text.matches("\\d{8}") ? hyphenate(text) : text).date(spelling.dateOrder());
