@@ -58,6 +58,7 @@ final class Functions implements SqlOperatorTable {
     private static final Map<String, String> ELSEWHERE = Map.of(
             "DATEDIFF", "TIMESTAMPDIFF(DAY, earlier, later)",
             "DATEADD", "TIMESTAMPADD(DAY, count, time)",
+            "MATCH_ROWTIME", "LAST(time), with the time column",
             "GETDATE", "NOW()",
             "ISNULL", "COALESCE(a, b)",
             "LEN", "LENGTH(text)",

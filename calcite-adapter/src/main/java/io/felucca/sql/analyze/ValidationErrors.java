@@ -78,6 +78,8 @@ final class ValidationErrors {
     private static String cause(Matcher match, String message) {
         if (message.contains("$SCALAR_QUERY")) {
             return "a subquery that stands for a value must select one column";
+        } else if (message.equals("OVER clause is necessary for window functions")) {
+            return "this function needs OVER (...). For a group's first or last value, use MIN_BY(x, time) or MAX_BY(x, time).";
         } else if (message.equals("Ordinal out of range")) {
             return "the select list has no column with this number";
         } else if (match.usePattern(WRONG_COUNT).matches()) {

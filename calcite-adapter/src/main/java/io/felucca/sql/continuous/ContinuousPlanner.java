@@ -2,11 +2,11 @@ package io.felucca.sql.continuous;
 
 import io.felucca.api.SqlState;
 import io.felucca.planner.clock.IdleKeysLeave;
-import io.felucca.planner.function.ClockFunctions;
 import io.felucca.planner.rel.Form;
 import io.felucca.planner.rel.JoinProperties;
 import io.felucca.planner.rel.Net;
 import io.felucca.planner.rel.Report;
+import io.felucca.planner.rel.ReportBounds;
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.SubqueryScan;
 import io.felucca.planner.rule.ArrivingRows;
@@ -21,7 +21,6 @@ import io.felucca.sql.parse.Position;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Project;
 import org.jspecify.annotations.Nullable;
 
 /** Plans a continuous query: decides how its answer is reported, runs the rules, and compiles the outcome. */
@@ -132,9 +131,7 @@ public final class ContinuousPlanner {
 
     /** Rows that show their report's bound are in no other report, so ISTREAM gives them all. */
     private boolean entersWhole(RelNode answer) {
-        return query.form() == Form.ISTREAM
-                && answer instanceof Project project
-                && project.getProjects().stream().anyMatch(ClockFunctions::isBound);
+        return query.form() == Form.ISTREAM && ReportBounds.areShownBy(answer);
     }
 
     /** The changes that ISTREAM and DSTREAM pick from. */

@@ -84,7 +84,8 @@ final class Refusals {
                                     bound.getName()
                                             + "() gives a bound of a periodic report. It needs a plain SELECT or"
                                             + " RSTREAM whose windows are all periodic and have the same bounds, and stands"
-                                            + " outside a join's ON.");
+                                            + " outside a join's ON."
+                                            + " To use it anywhere else, select it in a view or subquery, and give that a window.");
                 }
             }
         }

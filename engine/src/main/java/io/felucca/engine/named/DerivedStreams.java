@@ -22,6 +22,7 @@ import io.felucca.sql.catalog.View;
 import io.felucca.sql.continuous.ContinuousPlan;
 import io.felucca.sql.continuous.TimeColumns;
 import io.felucca.sql.parse.Fragment;
+import io.felucca.sql.parse.Mentions;
 import io.felucca.sql.parse.Name;
 import io.felucca.sql.parse.Option;
 import io.felucca.sql.parse.Statement;
@@ -173,11 +174,15 @@ final class DerivedStreams implements Registry.Keeper {
         LiveStream stream = stream(query, select.columns(create), TimeColumns.of(select.analyzed()));
         ContinuousPlan plan = select.plan(query.settings());
         if (!plan.insertOnly()) {
+            String frames = new Mentions(create.query().text()).calls("OVER")
+                    ? " With OVER, rows are final only in a ROWS frame that ends by the current row, in order of time."
+                    : "";
             throw select.position()
                     .error(
                             SqlState.BAD_SQL,
                             "a stream only gains rows, and this query's rows can leave or change. Write SELECT ISTREAM(...) for"
-                                    + " the rows that enter, give its window a SLIDE, or keep the changes with CREATE VIEW.");
+                                    + " the rows that enter, give its window a SLIDE, or keep the changes with CREATE VIEW."
+                                    + frames);
         }
         if (select.readsSource(plan)) {
             expanded.put(

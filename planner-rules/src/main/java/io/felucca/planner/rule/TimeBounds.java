@@ -10,6 +10,7 @@ import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.StreamScan;
 import io.felucca.planner.rel.StreamWindow;
 import io.felucca.planner.rel.SubqueryJoin;
+import io.felucca.planner.rel.SubqueryScan;
 import io.felucca.planner.rel.WindowSpec;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -127,6 +128,9 @@ public final class TimeBounds {
         RelNode rel = tree.stripped();
         if (rel instanceof StreamScan scan) {
             boolean isTime = column == scan.stream().timeColumn() || column == Rexes.width(scan) - 1;
+            if (!isTime && scan instanceof SubqueryScan reports) {
+                return reports.delayOfBound(column).filter(delay -> delay < LONGEST);
+            }
             return isTime ? Optional.of(0L) : Optional.empty();
         } else if (rel instanceof Domain domain) {
             return Optional.ofNullable(domain.delays().get(column));
