@@ -20,11 +20,11 @@ class ContinuousResultTest extends DatabaseTest {
     void aRefusalPointsAtWhatIsRefused() throws SQLException {
         run("CREATE STREAM e (k INT)");
         for (String sql : List.of(
-                "SELECT k FROM e WHERE k IN (\nSELECT 1)",
-                "SELECT k,\n(SELECT 1) AS one FROM e",
-                "SELECT k,\nSUM(k) OVER () FROM e",
-                "SELECT k FROM e UNION ALL\nSELECT k FROM e",
-                "SELECT k FROM e,\nUNNEST(ARRAY[k])")) {
+                "SELECT k FROM e WHERE k IN (\nSELECT k FROM e [ROWS 2])",
+                "SELECT k FROM e WHERE k =\nMOD(UNIX_MILLIS(NOW()), 2)",
+                "SELECT k,\nWINDOW_END() FROM e",
+                "SELECT k FROM e\nORDER BY k",
+                "SELECT a.k FROM e a\nJOIN e b ON a.k = b.k")) {
             assertThatThrownBy(() -> query(sql)).hasMessageStartingWith("line 2, ");
         }
     }
