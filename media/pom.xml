@@ -48,6 +48,11 @@
       <version>${javacpp.version}</version>
       <classifier>${natives.platform}</classifier>
     </dependency>
+    <dependency>
+      <groupId>com.github.wendykierp</groupId>
+      <artifactId>JTransforms</artifactId>
+      <version>3.2</version>
+    </dependency>
   </dependencies>
 
   <build>

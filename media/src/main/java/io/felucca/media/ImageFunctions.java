@@ -4,6 +4,7 @@ import io.felucca.api.Encoded;
 import io.felucca.api.Type;
 import io.felucca.media.decode.Header;
 import io.felucca.media.image.Images;
+import io.felucca.media.input.FileFunction;
 import io.felucca.media.keypoints.ObjectScore;
 import io.felucca.media.motion.Motion;
 import io.felucca.media.similarity.ImageSimilarity;
@@ -19,7 +20,7 @@ import java.util.stream.Stream;
 final class ImageFunctions {
     static final List<Routine> ALL = Stream.<Routine>concat(
                     Stream.of(
-                            new ImageFile(),
+                            new FileFunction(new ImageType()),
                             new Side("WIDTH", Header::uprightWidth),
                             new Side("HEIGHT", Header::uprightHeight),
                             new ImageSimilarity(false),

@@ -1,6 +1,11 @@
 package io.felucca.media;
 
+import io.felucca.media.audio.AudioConnector;
+import io.felucca.media.audio.AudioFunctions;
+import io.felucca.media.audio.AudioType;
+import io.felucca.media.compare.BestMatch;
 import io.felucca.media.sink.MediaConnector;
+import io.felucca.media.text.TextSimilarity;
 import io.felucca.media.vector.VectorFunctions;
 import io.felucca.spi.AbstractType;
 import io.felucca.spi.Connector;
@@ -13,7 +18,7 @@ import java.util.List;
 public final class MediaPlugin implements Plugin {
     @Override
     public List<AbstractType> types() {
-        return List.of(new ImageType());
+        return List.of(new ImageType(), new AudioType());
     }
 
     @Override
@@ -21,11 +26,13 @@ public final class MediaPlugin implements Plugin {
         List<Routine> functions = new ArrayList<>();
         functions.addAll(ImageFunctions.ALL);
         functions.addAll(VectorFunctions.ALL);
-        return functions;
+        functions.addAll(AudioFunctions.ALL);
+        functions.addAll(TextSimilarity.INSTANCE.functions());
+        return BestMatch.addTo(functions);
     }
 
     @Override
     public List<Connector> connectors() {
-        return List.of(new ImagesConnector(), new MediaConnector());
+        return List.of(new ImagesConnector(), new AudioConnector(), new MediaConnector());
     }
 }

@@ -15,6 +15,7 @@ import io.felucca.api.Bytes;
 import io.felucca.api.Encoded;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.media.input.FileFunction;
 import io.felucca.media.opencv.Mats;
 import java.awt.Color;
 import java.awt.image.BufferedImage;
@@ -236,7 +237,7 @@ class ImageTypeTest {
                 .isThrownBy(() -> call("IMAGE_FILE", folder.resolve("gone.png").toString()))
                 .withMessageContaining("gone.png: there is no such file");
         assertThatExceptionOfType(FeluccaException.class)
-                .isThrownBy(() -> ImageFile.load(good, new Pictures.Limits(10, 1 << 20)))
+                .isThrownBy(() -> new FileFunction(new ImageType()).load(good, new Pictures.Limits(10, 1 << 20)))
                 .withMessageContaining("max_value_size");
     }
 

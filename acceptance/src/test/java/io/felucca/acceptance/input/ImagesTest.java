@@ -2,7 +2,6 @@ package io.felucca.acceptance.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.felucca.api.Bytes;
 import io.felucca.api.Encoded;
@@ -16,8 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
-import java.sql.SQLSyntaxErrorException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -36,16 +33,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Images through JDBC, on the ORL faces and OpenCV's sample pictures. */
 @Timeout(60)
 class ImagesTest {
-    @Test
-    void theSimilarityOfTextIsNotSupported() throws SQLException {
-        try (Scratch database = new Scratch("h2")) {
-            assertThatThrownBy(() -> database.rows("SELECT SIMILARITY('a', 'b')"))
-                    .isInstanceOf(SQLFeatureNotSupportedException.class);
-            assertThatThrownBy(() -> database.rows("SELECT SIMILARITY('a', 1)"))
-                    .isInstanceOf(SQLSyntaxErrorException.class);
-        }
-    }
-
     @ParameterizedTest
     @ValueSource(strings = {"h2", "derby"})
     void streamedPhotosNameTheRightPerson(String store) throws SQLException {

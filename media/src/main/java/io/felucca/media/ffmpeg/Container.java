@@ -176,6 +176,11 @@ public final class Container implements AutoCloseable {
         return damage;
     }
 
+    /** Whether the tracks' durations come from the file's size and bit rate, because no header gives them. */
+    public boolean isLengthGuessed() {
+        return context.duration_estimation_method() == avformat.AVFMT_DURATION_FROM_BITRATE;
+    }
+
     /** FFmpeg's name for the format, such as {@code avi}. */
     public String format() {
         return context.iformat().name().getString();

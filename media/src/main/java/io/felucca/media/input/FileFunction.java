@@ -1,10 +1,11 @@
-package io.felucca.media;
+package io.felucca.media.input;
 
 import io.felucca.api.Bytes;
 import io.felucca.api.Encoded;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
+import io.felucca.spi.AbstractType;
 import io.felucca.spi.Environment;
 import io.felucca.spi.ScalarFunction;
 import java.io.IOException;
@@ -13,11 +14,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** {@code IMAGE_FILE(path)}: the image in a file. */
-final class ImageFile implements ScalarFunction {
+/** {@code IMAGE_FILE(path)} and its like: the value of a type that a file holds. */
+public record FileFunction(AbstractType type) implements ScalarFunction {
     @Override
     public String name() {
-        return "IMAGE_FILE";
+        return type.name() + "_FILE";
     }
 
     @Override
@@ -27,7 +28,7 @@ final class ImageFile implements ScalarFunction {
 
     @Override
     public Type result() {
-        return ImageType.TYPE;
+        return Type.named(type.name());
     }
 
     @Override
@@ -51,7 +52,7 @@ final class ImageFile implements ScalarFunction {
     }
 
     /** Reads and checks a file. */
-    static Encoded load(Path file, Environment environment) {
+    public Encoded load(Path file, Environment environment) {
         if (!Files.isRegularFile(file)) {
             throw new FeluccaException(
                     SqlState.IO, Files.exists(file) ? "this is not a file" : "there is no such file");
@@ -64,9 +65,9 @@ final class ImageFile implements ScalarFunction {
                         "the file has " + size + " bytes, over the limit of " + environment.maxValueBytes()
                                 + ". Shrink it, or raise max_value_size.");
             }
-            Encoded image = new Encoded(Bytes.wrap(Files.readAllBytes(file)));
-            new ImageType().check(image, environment);
-            return image;
+            Encoded value = new Encoded(Bytes.wrap(Files.readAllBytes(file)));
+            type.check(value, environment);
+            return value;
         } catch (IOException e) {
             String cause = e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
             throw new FeluccaException(SqlState.IO, "the file cannot be read: " + cause, e);

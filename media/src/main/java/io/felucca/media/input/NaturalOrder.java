@@ -1,4 +1,4 @@
-package io.felucca.media;
+package io.felucca.media.input;
 
 import java.nio.file.Path;
 import java.util.Comparator;

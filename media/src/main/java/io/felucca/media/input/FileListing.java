@@ -1,4 +1,4 @@
-package io.felucca.media;
+package io.felucca.media.input;
 
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
@@ -10,28 +10,28 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
 /**
- * The picture files that a path names: itself, those under a folder, or those that match a pattern.
+ * The files that a path names: itself, those under a folder, or those that match a pattern.
  *
  * @param root the file, or the folder where the search starts
  * @param matcher judges paths relative to the root
  */
-record ImageListing(Path root, int depth, PathMatcher matcher) {
+public record FileListing(Path root, int depth, PathMatcher matcher) {
     private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
 
-    /** Includes formats that cannot be decoded, so that such a picture is reported and not passed over. */
-    private static final Pattern PICTURE =
-            Pattern.compile("(?is).*\\.(png|jpe?g|jpe|jfif|bmp|gif|tiff?|webp|p[bgpn]m|hei[cf]|avif|jxl|jp2)");
-
-    static ImageListing of(String path, Environment environment) {
+    /** Where the path does not give an extension, only files with one of these are listed, as in {@code png|jpe?g}. */
+    public static FileListing of(String path, String extensions, Environment environment) {
+        Pattern names = Pattern.compile("(?is).*\\.(" + extensions + ")");
+        PathMatcher wanted = file -> names.matcher(file.toString()).matches();
         Matcher wildcard = WILDCARD.matcher(path);
         if (!wildcard.find() || existsAsWritten(path, environment)) {
-            return new ImageListing(environment.resolve(path), Integer.MAX_VALUE, ImageListing::isPicture);
+            return new FileListing(environment.resolve(path), Integer.MAX_VALUE, wanted);
         }
         int start = path.lastIndexOf('/', wildcard.start()) + 1;
         Path root = environment.resolve(start == 0 ? "." : path.substring(0, start));
@@ -44,13 +44,24 @@ record ImageListing(Path root, int depth, PathMatcher matcher) {
             PathMatcher below = root.getFileSystem().getPathMatcher("glob:" + glob);
             PathMatcher beside = root.getFileSystem().getPathMatcher("glob:" + glob.replace("**/", ""));
             boolean anyName = glob.endsWith("*");
-            return new ImageListing(
+            return new FileListing(
                     root,
                     depth,
-                    file -> (below.matches(file) || beside.matches(file)) && (!anyName || isPicture(file)));
+                    file -> (below.matches(file) || beside.matches(file)) && (!anyName || wanted.matches(file)));
         } catch (PatternSyntaxException e) {
             throw new FeluccaException(
                     SqlState.BAD_OPTION, "the pattern '" + path + "' is malformed: " + e.getDescription(), e);
+        }
+    }
+
+    /** Refuses the options that would have a connector wait for files, or pace itself. */
+    public static void refuseLiveOptions(String connector, Map<String, String> options) {
+        if (options.containsKey("speed")
+                || !options.getOrDefault("follow", "false").equalsIgnoreCase("false")) {
+            throw new FeluccaException(
+                    SqlState.UNSUPPORTED,
+                    "the options follow and speed are not supported: the " + connector
+                            + " connector reads the files that are there, as fast as it can");
         }
     }
 
@@ -58,12 +69,15 @@ record ImageListing(Path root, int depth, PathMatcher matcher) {
         return !path.contains("*") && !path.contains("?") && Files.exists(environment.resolve(path));
     }
 
-    private static boolean isPicture(Path file) {
-        return PICTURE.matcher(file.toString()).matches();
+    /** The name of the folder that holds a file. */
+    public static String folder(Path file) {
+        Path absolute = file.toAbsolutePath().normalize();
+        int depth = absolute.getNameCount();
+        return depth < 2 ? "" : absolute.getName(depth - 2).toString();
     }
 
     /** The files that are there now, in natural order. */
-    List<Path> files() {
+    public List<Path> files() {
         if (Files.isRegularFile(root)) {
             return List.of(root);
         } else if (!Files.isDirectory(root)) {
