@@ -3,6 +3,7 @@ package io.felucca.api;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,11 @@ public final class Encoded implements Serializable {
 
         /** The value's hash code, which the bytes carry after {@link #HASH_TAG}, so that hashing need not make them. */
         int hash();
+
+        /** Feeds a digest with something that only values with these bytes would feed it. */
+        default void digest(MessageDigest digest) {
+            digest.update(bytes().array());
+        }
 
         /** Whether the other would make the same bytes. */
         default boolean isSame(Deferred other) {

@@ -32,6 +32,7 @@ public sealed interface Routine permits ScalarFunction, TableFunction, Aggregate
     /**
      * About how many nanoseconds a call takes, so that cheaper predicates can run first. From 100,000 up, the calls of a
      * deterministic scalar or table function run on all cores, and equal calls run once for all of a database's queries.
+     * Such a table function's rows are all read at once.
      */
     default double cost() {
         return 10;

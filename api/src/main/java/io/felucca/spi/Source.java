@@ -29,6 +29,14 @@ public interface Source {
 
     Reader open();
 
+    /**
+     * What the input is at this moment, such as its files with their sizes and dates, if it is costly to read. Queries
+     * whose sources have equal versions may share one reader, so those must give the same chunks, as fast as they can.
+     */
+    default Optional<Object> version() {
+        return Optional.empty();
+    }
+
     /** One pass over the input, used by one thread at a time. */
     interface Reader extends AutoCloseable {
         /** The next few thousand records at most, or null at the end. */

@@ -2,6 +2,7 @@ package io.felucca.sql.codegen;
 
 import io.felucca.api.Type;
 import io.felucca.planner.function.ClockFunctions;
+import io.felucca.planner.function.Routines;
 import io.felucca.runtime.code.Calculation;
 import io.felucca.runtime.code.PairCondition;
 import java.util.Comparator;
@@ -99,7 +100,8 @@ public final class Expressions {
         // stopped.
         return ((RexCall) normal)
                 .getOperands().stream()
-                        .sorted(Comparator.comparing(conjunct -> !isSimple(conjunct)))
+                        .sorted(Comparator.<RexNode, Boolean>comparing(conjunct -> !isSimple(conjunct))
+                                .thenComparing(Routines.CHEAPEST_FIRST))
                         .toList();
     }
 

@@ -2,8 +2,10 @@ package io.felucca.sql.codegen;
 
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.code.Code;
+import io.felucca.spi.Routine;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,15 @@ public record GeneratedCode<T>(Class<T> type, String source, List<Object> consta
     @Override
     public T instantiate(Bindings bindings) {
         return type.cast(CompiledClasses.instantiate(type, source, constants.toArray(), bindings));
+    }
+
+    /** The plug-ins' scalar functions that it calls. */
+    public Stream<Routine> routines() {
+        return constants.stream()
+                .flatMap(constant ->
+                        constant instanceof Invocation.Target target && target.function() instanceof PluginCall call
+                                ? Stream.<Routine>of(call.handle().get())
+                                : Stream.empty());
     }
 
     /** Constants that are arrays are compared by their contents. */

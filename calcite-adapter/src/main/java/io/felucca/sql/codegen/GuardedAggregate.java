@@ -2,9 +2,11 @@ package io.felucca.sql.codegen;
 
 import io.felucca.api.Type;
 import io.felucca.spi.AggregateFunction;
+import io.felucca.spi.Environment;
 import io.felucca.value.Conversions;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +56,16 @@ public final class GuardedAggregate implements AggregateFunction, Serializable {
     @Override
     public boolean retracts() {
         return handle.get().retracts();
+    }
+
+    @Override
+    public Optional<String> method(Environment environment) {
+        return handle.get().method(environment);
+    }
+
+    @Override
+    public AggregateFunction under(Environment environment) {
+        return new GuardedAggregate(handle.get().under(environment));
     }
 
     @Override

@@ -1,16 +1,22 @@
 package io.felucca.sql.codegen;
 
+import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.Type;
+import io.felucca.planner.function.Routines;
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.code.Code;
+import io.felucca.runtime.code.CostlyCalls;
 import io.felucca.runtime.code.RowsFunction;
+import io.felucca.spi.Environment;
 import io.felucca.spi.TableFunction;
 import io.felucca.value.Conversions;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Spliterators;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +34,52 @@ public final class TableCall implements Code<RowsFunction> {
     @Override
     public RowsFunction instantiate(Bindings bindings) {
         TableFunction function = handle.get();
+        RowsFunction direct = direct(function, bindings.environment());
+        if (!function.deterministic() || !Routines.isCostly(function)) {
+            return direct;
+        }
+        bindings.calls().retain();
+        return new Costly(function, direct, bindings.calls());
+    }
+
+    /** Works ahead by making the calls on all cores, which leaves their rows or failures where the real calls find them. */
+    private record Costly(TableFunction function, RowsFunction direct, CostlyCalls calls) implements RowsFunction {
+        @Override
+        public Stream<@Nullable Object[]> rows(@Nullable Object[] arguments) {
+            return calls.rows(function, arguments, () -> direct.rows(arguments));
+        }
+
+        @Override
+        public int prepare(int count, IntFunction<@Nullable Object @Nullable []> next) {
+            List<@Nullable Object[]> group = new ArrayList<>();
+            int taken = 0;
+            for (; taken < count && group.size() < calls.groupRows(); taken++) {
+                @Nullable Object[] arguments = next.apply(taken);
+                if (arguments != null) {
+                    group.add(arguments);
+                }
+            }
+            if (calls.lanes() > 1) {
+                calls.spread(group.size(), (lane, call) -> {
+                    try {
+                        rows(group.get(call)).close();
+                    } catch (FeluccaException e) {
+                        // The real call reports it, in its row's turn.
+                    }
+                });
+            }
+            return taken;
+        }
+    }
+
+    private static RowsFunction direct(TableFunction function, Environment environment) {
         List<Type> types = Field.types(function.columns());
         return arguments -> {
             if (!RoutineHandle.accepts(function, arguments)) {
                 return Stream.empty();
             }
             try {
-                Stream<Object[]> rows = function.call(arguments, bindings.environment());
+                Stream<Object[]> rows = function.call(arguments, environment);
                 return StreamSupport.stream(new Rows(function.name(), arguments, types, rows.iterator()), false)
                         .onClose(rows::close);
             } catch (RuntimeException e) {

@@ -223,7 +223,7 @@ final class Translator {
             for (RexNode operand : call.getOperands()) {
                 arguments.add(value(operand, function.parameter(arguments.size())));
             }
-            return Optional.of(invoke("plugin", new PluginCall(function), function.result(), arguments));
+            return Optional.of(invoke("plugin", new PluginCall(function, withinOnce), function.result(), arguments));
         } else if (call.getOperator() instanceof HostFunction host) {
             return Optional.of(invoke("host", host, type(call), values(call.getOperands())));
         } else if (!call.getOperands().stream().allMatch(operand -> CalciteCall.isBorder(operand) || isFlag(operand))) {

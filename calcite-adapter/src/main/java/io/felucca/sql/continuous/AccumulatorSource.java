@@ -178,11 +178,14 @@ final class AccumulatorSource {
                         + "private static final int LONGS = " + longs + ";\n"
                         + "private static final int TALLIES = " + newTallies.size() + ";\n"
                         + "private static final int OBJECTS = " + objects + ";\n"
-                        + "private final Object[] constants;\n"
+                        + "private final Object[] constants;\nprivate final Bindings bindings;\n"
                         + String.join("\n", fields) + "\n"
                         + method(
                                 "public Generated(Object[] constants, Bindings bindings)",
-                                List.of(List.of("super(LONGS, TALLIES, OBJECTS);", "this.constants = constants;")))
+                                List.of(List.of(
+                                        "super(LONGS, TALLIES, OBJECTS);",
+                                        "this.constants = constants;",
+                                        "this.bindings = bindings;")))
                         + method("public void read(Batch in)", List.of(List.copyOf(reads)))
                         + method(
                                 "public void add(int group, int row)",

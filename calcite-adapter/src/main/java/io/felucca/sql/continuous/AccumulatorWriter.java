@@ -84,8 +84,8 @@ final class AccumulatorWriter {
     }
 
     private void delegate(AggregateCall call) {
-        int place = source.allocateTally(
-                "(" + source.constant(Aggregations.of(call, rowType)) + ").start(Removal." + retraction + ", meter)");
+        int place = source.allocateTally("(" + source.constant(Aggregations.of(call, rowType))
+                + ").under(bindings.environment()).start(Removal." + retraction + ", meter)");
         String accumulator = tally("Accumulator", place);
         String arguments = Aggregations.inputs(call).stream()
                 .map(source::boxedValue)

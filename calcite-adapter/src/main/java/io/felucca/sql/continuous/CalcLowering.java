@@ -6,6 +6,7 @@ import io.felucca.runtime.calc.Calc;
 import io.felucca.runtime.calc.RememberingCalc;
 import io.felucca.sql.codegen.ExpressionText;
 import java.util.List;
+import org.apache.calcite.rel.BiRel;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
@@ -22,10 +23,18 @@ abstract class CalcLowering<R extends RelNode> implements Lowering<R> {
         Calc.Spec calc = calculations.spec(compilation);
         Retraction retraction = StreamProperties.retraction(input);
         return compilation.add(
-                retraction == Retraction.NEVER || calculations.isDeterministic()
+                retraction == Retraction.NEVER || !remembers(calculations)
                         ? calc
                         : new RememberingCalc.Spec(Compilation.types(input), retraction == Retraction.IN_ORDER, calc),
                 compilation.compile(input));
+    }
+
+    /** Above a join, remembering would hold every pair, so a costly call's result is left to the cache of calls. */
+    private static boolean remembers(Calculations calculations) {
+        return !calculations.isDeterministic()
+                || (calculations.isCostly()
+                        && StreamProperties.find(calculations.input(), BiRel.class)
+                                .isEmpty());
     }
 
     static final class OfProject extends CalcLowering<Project> {

@@ -1,9 +1,11 @@
 package io.felucca.sql.continuous;
 
+import io.felucca.planner.function.Routines;
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.runtime.calc.Calc;
 import io.felucca.runtime.calc.CostlyCode;
 import io.felucca.runtime.calc.FilterTerms;
+import io.felucca.runtime.calc.ParallelCode;
 import io.felucca.runtime.code.Calculation;
 import io.felucca.runtime.code.Code;
 import io.felucca.sql.codegen.ExpressionCost;
@@ -59,6 +61,10 @@ record Calculations(RelNode input, RexNode condition, List<RexNode> projects) {
         return Expressions.isDeterministic(condition) && projects.stream().allMatch(Expressions::isDeterministic);
     }
 
+    boolean isCostly() {
+        return Routines.isCostly(condition) || projects.stream().anyMatch(Routines::isCostly);
+    }
+
     Calc.Spec spec(Compilation compilation) {
         List<Integer> sources = new ArrayList<>();
         List<RexNode> computed = new ArrayList<>();
@@ -86,6 +92,10 @@ record Calculations(RelNode input, RexNode condition, List<RexNode> projects) {
                 : compilation.keep(Expressions.calculation(builder, input.getRowType(), condition, computed));
         List<RexNode> all =
                 Stream.concat(Stream.of(condition), computed.stream()).toList();
+        if (all.stream().anyMatch(Routines::isCostly)) {
+            // Each such call is shared by itself, so there is no need to share the whole.
+            return ExpressionCost.suitsCores(all) ? new ParallelCode(code) : code;
+        }
         return all.stream().anyMatch(ExpressionCost::isCostly) && all.stream().allMatch(Expressions::isRepeatable)
                 ? new CostlyCode(Compilation.types(input), code)
                 : code;

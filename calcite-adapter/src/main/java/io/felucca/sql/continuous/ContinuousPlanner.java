@@ -118,7 +118,11 @@ public final class ContinuousPlanner {
         refusals.checkJoins(changes);
         changes = stateTtl < Long.MAX_VALUE ? IdleKeysLeave.apply(changes, stateTtl) : changes;
         RelNode result = Rewrites.ofResult(
-                reports ? new Report(changes, Report.Kind.AT_BOUNDARIES) : report(changes, keys, retract));
+                reports
+                        ? new Report(
+                                Rewrites.ofPeriodicChanges(changes, Expressions::isDeterministic),
+                                Report.Kind.AT_BOUNDARIES)
+                        : report(changes, keys, retract));
         refusals.checkBounds(result);
         result = MultiwayJoins.gather(result, Expressions::isSimple, ExpressionCost::isCostly);
         result = PlannedSubquery.planAll(order.finish(result, reports), this::planSubquery);

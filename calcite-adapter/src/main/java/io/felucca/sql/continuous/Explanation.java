@@ -1,6 +1,8 @@
 package io.felucca.sql.continuous;
 
 import io.felucca.planner.cost.Cost;
+import io.felucca.planner.function.Routines;
+import io.felucca.planner.rel.StreamProperties;
 import io.felucca.runtime.report.Limit;
 import io.felucca.sql.codegen.ExpressionText;
 import io.felucca.value.TimeUnits;
@@ -36,7 +38,7 @@ final class Explanation {
         Outline below = write(result, new ArrayDeque<>()).outline();
         return limit.equals(Limit.NONE)
                 ? below
-                : new Outline("Limit " + rows(limit), Cost.PASSING, List.of(), List.of(below));
+                : new Outline("Limit " + rows(limit), Cost.PASSING, List.of(), List.of(), List.of(below));
     }
 
     /**
@@ -67,6 +69,11 @@ final class Explanation {
                         line.text(),
                         cost,
                         taken.stream().map(node -> firstNode + node).toList(),
+                        Stream.concat(
+                                        StreamProperties.expressions(rel).stream()
+                                                .flatMap(Routines::in),
+                                        NodeList.aggregates(rel).flatMap(Routines::of))
+                                .toList(),
                         inputs),
                 line.columns());
     }

@@ -82,7 +82,7 @@ final class NodeList {
         return verdict;
     }
 
-    private static Stream<SqlAggFunction> aggregates(RelNode rel) {
+    static Stream<SqlAggFunction> aggregates(RelNode rel) {
         if (rel instanceof Aggregate aggregate) {
             return aggregate.getAggCallList().stream().map(AggregateCall::getAggregation);
         } else if (rel instanceof PaneAggregate panes) {

@@ -5,6 +5,7 @@ import io.felucca.planner.cost.Estimate;
 import io.felucca.planner.cost.Statistics;
 import io.felucca.runtime.flow.Plan;
 import io.felucca.runtime.join.MultiJoin;
+import io.felucca.spi.Routine;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -18,8 +19,9 @@ import java.util.stream.Stream;
  *
  * @param operators the nodes that do this line's work, numbered as in {@link Plan#allNodes}. There are none if a line
  *     below does it too. Lines that share their work have the same ones.
+ * @param routines the plug-ins' functions that the line calls
  */
-public record Outline(String text, Cost cost, List<Integer> operators, List<Outline> inputs) {
+public record Outline(String text, Cost cost, List<Integer> operators, List<Routine> routines, List<Outline> inputs) {
     /** This line and all below it, from the top. */
     public Stream<Outline> lines() {
         return Stream.concat(Stream.of(this), inputs.stream().flatMap(Outline::lines));

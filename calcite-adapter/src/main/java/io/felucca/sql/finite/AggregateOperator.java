@@ -7,6 +7,7 @@ import io.felucca.runtime.accumulator.Aggregation;
 import io.felucca.runtime.aggregate.Tally;
 import io.felucca.runtime.scan.Batches;
 import io.felucca.runtime.state.Removal;
+import io.felucca.spi.Environment;
 import io.felucca.sql.aggregate.Aggregations;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -41,14 +42,16 @@ record AggregateOperator(Operator input, int keys, List<List<Integer>> groupSets
         List<String> names = names();
         String by = keys == 0 ? "" : " by " + String.join(", ", names.subList(0, keys));
         String sets = groupSets.size() > 1 ? " in " + groupSets.size() + " grouping sets" : "";
-        return new Description("Aggregate " + String.join(", ", names.subList(keys, names.size())) + by + sets, input);
+        return new Description("Aggregate " + String.join(", ", names.subList(keys, names.size())) + by + sets, input)
+                .calling(calls.stream().map(Call::function));
     }
 
     @Override
     public Batches open(Frame frame) {
         return Reading.deferred(frame, memory -> {
-            List<Groups> sets =
-                    groupSets.stream().map(set -> new Groups(set, memory)).toList();
+            List<Groups> sets = groupSets.stream()
+                    .map(set -> new Groups(set, memory, frame.environment()))
+                    .toList();
             frame.read(input, batch -> sets.forEach(groups -> groups.add(batch)));
             Iterator<Groups> rest = sets.iterator();
             return Reading.concat(frame, () -> rest.hasNext() ? rest.next().results(frame) : null);
@@ -60,10 +63,12 @@ record AggregateOperator(Operator input, int keys, List<List<Integer>> groupSets
         private final List<Integer> set;
         private final Run.Allowance memory;
         private final Tally.Meter meter = new Tally.Meter();
+        private final Environment environment;
         private final Keys table;
         private final List<@Nullable Accumulator[]> states = new ArrayList<>();
 
-        Groups(List<Integer> set, Run.Allowance memory) {
+        Groups(List<Integer> set, Run.Allowance memory, Environment environment) {
+            this.environment = environment;
             this.set = set;
             this.memory = memory;
             this.table = new Keys(set.stream().map(input.types()::get).toList(), memory);
@@ -94,7 +99,9 @@ record AggregateOperator(Operator input, int keys, List<List<Integer>> groupSets
                 @Nullable Accumulator[] state = new Accumulator[calls.size()];
                 for (int i = 0; i < state.length; i++) {
                     Aggregation function = calls.get(i).function();
-                    state[i] = function == null ? null : function.start(Removal.NEVER, meter);
+                    state[i] = function == null
+                            ? null
+                            : function.under(environment).start(Removal.NEVER, meter);
                 }
                 states.add(state);
             }

@@ -2,6 +2,8 @@ package io.felucca.sql.finite;
 
 import io.felucca.api.Field;
 import io.felucca.api.Type;
+import io.felucca.planner.function.Routines;
+import io.felucca.sql.codegen.ExpressionCost;
 import io.felucca.sql.codegen.ExpressionText;
 import io.felucca.sql.codegen.Expressions;
 import io.felucca.sql.types.Types;
@@ -15,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
@@ -157,7 +160,11 @@ record Draft(RexBuilder builder, Operator source, List<RexNode> conditions, Map<
             List<Integer> picked = List.copyOf(copied.values());
             return picked.equals(Rows.first(names.size())) ? source : new ColumnsOperator(source, picked);
         }
-        RexNode condition = conditions.isEmpty() ? null : conjunction(builder, conditions);
+        RexNode condition = conditions.isEmpty()
+                ? null
+                : conjunction(
+                        builder,
+                        conditions.stream().sorted(Routines.CHEAPEST_FIRST).toList());
         String filter = condition == null ? "" : "Filter " + ExpressionText.of(condition, names);
         String compute =
                 computed.isEmpty() ? "" : (condition == null ? "Compute " : ", compute ") + String.join(", ", computed);
@@ -166,6 +173,8 @@ record Draft(RexBuilder builder, Operator source, List<RexNode> conditions, Map<
                 Expressions.calculation(builder, rowType(source), condition, projects),
                 fields,
                 copied,
+                ExpressionCost.suitsCores(
+                        Stream.concat(conditions.stream(), projects.stream()).toList()),
                 filter + compute);
     }
 

@@ -3,6 +3,7 @@ package io.felucca.sql.finite;
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.scan.Batches;
 import io.felucca.session.Cancellation;
+import io.felucca.spi.Environment;
 
 /** A planned finite query. It never changes, so any number of threads may run it, any number of times. */
 public interface FiniteQuery {
@@ -18,7 +19,7 @@ public interface FiniteQuery {
     Batches run(Context context);
 
     /** The plan as {@code EXPLAIN} shows it: an operator on each line, above its inputs. */
-    String explanation();
+    String explanation(Environment environment);
 
     /** Runs to the end, and returns the plan with what each operator did. */
     String analyze(Context context);

@@ -4,6 +4,7 @@ import io.felucca.api.Batch;
 import io.felucca.api.Type;
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.scan.Batches;
+import io.felucca.spi.Environment;
 import io.felucca.sql.codegen.GeneratedCode;
 import io.felucca.sql.codegen.HostFunction;
 import java.util.List;
@@ -32,9 +33,22 @@ record Frame(Run run, Batch arguments) {
     }
 
     <T> T instantiate(GeneratedCode<T> code) {
-        Bindings bindings = new Bindings(arguments, run.context().bindings().environment());
+        return instantiate(code, bindings());
+    }
+
+    <T> T instantiate(GeneratedCode<T> code, Bindings bindings) {
         return HostFunction.bind(code, function -> ((Subquery) function).in(run))
                 .instantiate(bindings);
+    }
+
+    /** New bindings, with this frame's arguments. */
+    Bindings bindings() {
+        return new Bindings(arguments, environment())
+                .with(run.context().bindings().calls());
+    }
+
+    Environment environment() {
+        return run.context().bindings().environment();
     }
 
     /** Opens an operator that is part of the plan. */

@@ -1,5 +1,6 @@
 package io.felucca.sql.finite;
 
+import io.felucca.planner.function.Routines;
 import io.felucca.runtime.code.PairCondition;
 import io.felucca.runtime.scan.Restriction;
 import io.felucca.sql.codegen.ExpressionText;
@@ -104,7 +105,8 @@ final class JoinPlanner {
         flatten(join, 0, inputs, conditions);
         conditions.addAll(filters);
         List<RexNode> pending = factored(conditions);
-        List<RexNode> last = take(pending, condition -> !Expressions.isDeterministic(condition));
+        List<RexNode> last = new ArrayList<>(take(pending, condition -> !Expressions.isDeterministic(condition)));
+        last.addAll(takeCostly(pending, inputs));
         Map<Input, List<RexNode>> own = new HashMap<>();
         inputs.forEach(input -> own.put(input, takeWithin(pending, input.fields())));
         ImmutableBitSet wanted = needed.union(Draft.used(last));
@@ -132,6 +134,21 @@ final class JoinPlanner {
                             wanted.union(Draft.used(pending)));
         }
         return Objects.requireNonNull(joined).filter(last);
+    }
+
+    /**
+     * The costly conditions that are better tested after the join, on all cores: those on pairs, unless they are keys, and
+     * those on one input, if the join may drop rows more cheaply.
+     */
+    private static List<RexNode> takeCostly(List<RexNode> conditions, List<Input> inputs) {
+        Predicate<RexNode> onPairs = condition ->
+                inputs.stream().noneMatch(input -> input.fields().contains(Draft.used(List.of(condition))));
+        boolean drops =
+                conditions.stream().anyMatch(condition -> onPairs.test(condition) && !Routines.isSlow(condition));
+        return take(
+                conditions,
+                condition -> Routines.isCostly(condition)
+                        && (onPairs.test(condition) ? !condition.isA(SqlKind.EQUALS) : drops));
     }
 
     private void flatten(RelNode rel, int offset, List<Input> inputs, List<RexNode> conditions) {

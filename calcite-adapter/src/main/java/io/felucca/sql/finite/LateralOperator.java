@@ -5,6 +5,7 @@ import io.felucca.api.Field;
 import io.felucca.api.Type;
 import io.felucca.runtime.scan.Batches;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,10 +28,12 @@ record LateralOperator(Operator left, int arguments, Operator right, boolean kee
     @Override
     public Batches open(Frame frame) {
         List<Type> types = types();
+        Optional<TableFunctionOperator> costly = TableFunctionOperator.costlyIn(right);
         return new Reading(frame) {
             private final Batches leftRows = own(frame.open(left));
             private Batch batch = new Batch(List.of(), 0);
             private int row;
+            private int prepared;
             private final Batches joined = own(Reading.concat(frame, this::nextRow));
 
             private @Nullable Batches nextRow() {
@@ -41,6 +44,11 @@ record LateralOperator(Operator left, int arguments, Operator right, boolean kee
                     }
                     batch = more;
                     row = 0;
+                    prepared = 0;
+                }
+                if (row == prepared && costly.isPresent()) {
+                    prepared += costly.get()
+                            .prepare(frame, batch.size() - row, next -> inner(frame, types, batch, row + next));
                 }
                 return join(frame, types, batch, row++);
             }
@@ -53,8 +61,12 @@ record LateralOperator(Operator left, int arguments, Operator right, boolean kee
         };
     }
 
+    private Frame inner(Frame frame, List<Type> types, Batch outer, int row) {
+        return Frame.of(frame.run(), types.subList(0, arguments), Rows.values(outer, row, 0, arguments));
+    }
+
     private Batches join(Frame frame, List<Type> types, Batch outer, int row) {
-        Frame inner = Frame.of(frame.run(), types.subList(0, arguments), Rows.values(outer, row, 0, arguments));
+        Frame inner = inner(frame, types, outer, row);
         return new Reading(inner) {
             private final Batches rightRows = own(inner.open(right));
             private boolean owesRow = keepsLeft;

@@ -2,22 +2,48 @@ package io.felucca.sql.finite;
 
 import io.felucca.api.Field;
 import io.felucca.api.Type;
+import io.felucca.runtime.accumulator.Aggregation;
 import io.felucca.runtime.scan.Batches;
+import io.felucca.spi.Routine;
 import io.felucca.sql.codegen.GeneratedCode;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A step of a finite plan. It never changes: the state of a run is in what {@link #open} returns. */
 interface Operator {
     /** How many rows an operator that makes its own batches puts in each. */
     int BATCH_ROWS = 1024;
 
-    /** What {@code EXPLAIN} shows of an operator. */
-    record Description(String text, List<Operator> inputs, List<GeneratedCode<?>> code) {
+    /**
+     * What {@code EXPLAIN} shows of an operator.
+     *
+     * @param routines the plug-ins' functions that it calls other than through its code
+     */
+    record Description(String text, List<Operator> inputs, List<GeneratedCode<?>> code, List<Routine> routines) {
+        Description(String text, List<Operator> inputs, List<GeneratedCode<?>> code) {
+            this(text, inputs, code, List.of());
+        }
+
         Description(String text, Operator... inputs) {
             this(text, List.of(inputs), List.of());
+        }
+
+        Description calling(Stream<@Nullable Aggregation> aggregations) {
+            return new Description(
+                    text,
+                    inputs,
+                    code,
+                    aggregations
+                            .<Routine>flatMap(each -> Stream.ofNullable(each == null ? null : each.plugin()))
+                            .toList());
+        }
+
+        Stream<Routine> allRoutines() {
+            return Stream.concat(code.stream().flatMap(GeneratedCode::routines), routines.stream());
         }
     }
 

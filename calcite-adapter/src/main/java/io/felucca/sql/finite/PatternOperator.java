@@ -46,8 +46,7 @@ record PatternOperator(Operator input, Recognition recognition, PatternText text
     @Override
     public Batches open(Frame frame) {
         return Reading.deferred(frame, memory -> {
-            Bindings bindings = new Bindings(
-                    frame.arguments(), frame.run().context().bindings().environment());
+            Bindings bindings = frame.bindings();
             TableMatches matches = new TableMatches(recognition, bindings, memory::take, frame::checkCancelled);
             frame.read(input, matches::add);
             return new Reading(frame) {

@@ -3,7 +3,9 @@ package io.felucca.sql.finite;
 import io.felucca.api.Batch;
 import io.felucca.api.Column;
 import io.felucca.api.Type;
+import io.felucca.planner.function.Routines;
 import io.felucca.runtime.scan.Batches;
+import io.felucca.spi.Environment;
 import io.felucca.sql.codegen.GeneratedCode;
 import io.felucca.sql.codegen.HostFunction;
 import io.felucca.value.Conversions;
@@ -39,7 +41,7 @@ record PlannedQuery(Operator root, List<Type> columns, List<Integer> parameters,
                 // Only the measurements are wanted.
             }
         }
-        return lines(meters::describe);
+        return lines(context.bindings().environment(), meters::describe);
     }
 
     private Batches run(Context context, @Nullable Meters meters) {
@@ -51,7 +53,20 @@ record PlannedQuery(Operator root, List<Type> columns, List<Integer> parameters,
                     : context.bindings().arguments().column(parameter).get(0);
             arguments.add(value == null ? null : Conversions.assign(value, argumentTypes.get(i)));
         }
-        return Reading.map(Frame.of(new Run(context, meters), argumentTypes, arguments), root, memory -> this::retyped);
+        Batches rows = Reading.map(
+                Frame.of(new Run(context, meters), argumentTypes, arguments), root, memory -> this::retyped);
+        return new Batches() {
+            @Override
+            public @Nullable Batch next() {
+                return rows.next();
+            }
+
+            @Override
+            public void close() {
+                context.bindings().calls().release();
+                rows.close();
+            }
+        };
     }
 
     /** Within the plan, text of any greatest length passes for text of another. */
@@ -68,13 +83,18 @@ record PlannedQuery(Operator root, List<Type> columns, List<Integer> parameters,
     }
 
     @Override
-    public String explanation() {
-        return lines(operator -> "");
+    public String explanation(Environment environment) {
+        return lines(environment, operator -> "");
     }
 
-    private String lines(Function<Operator, String> figures) {
+    private String lines(Environment environment, Function<Operator, String> figures) {
         StringJoiner lines = new StringJoiner("\n");
-        walk(root, 0, figures, (description, depth) -> lines.add("  ".repeat(depth) + description.text()));
+        walk(
+                root,
+                0,
+                operator -> figures.apply(operator)
+                        + Routines.methods(operator.describe().allRoutines(), environment),
+                (description, depth) -> lines.add("  ".repeat(depth) + description.text()));
         return lines.toString();
     }
 

@@ -24,15 +24,37 @@ abstract class Reading implements Batches {
 
     /** Reads what a function makes of each batch of an input. */
     static Batches map(Frame frame, Operator input, Function<Run.Allowance, UnaryOperator<Batch>> mapper) {
+        return map(frame, input, Integer.MAX_VALUE, mapper);
+    }
+
+    /** The same, with the input cut into batches of at most so many rows. */
+    static Batches map(
+            Frame frame, Operator input, int mostRows, Function<Run.Allowance, UnaryOperator<Batch>> mapper) {
         return new Reading(frame) {
             private final Batches rows = own(frame.open(input));
             private final UnaryOperator<Batch> function = mapper.apply(memory);
+            private @Nullable Batch batch;
+            private int done;
 
             @Override
             @Nullable
             Batch produce() {
-                Batch batch = rows.next();
-                return batch == null ? null : function.apply(batch);
+                if (batch == null || done == batch.size()) {
+                    batch = rows.next();
+                    done = 0;
+                }
+                Batch whole = batch;
+                if (whole == null) {
+                    return null;
+                }
+                int count = Math.min(mostRows, whole.size() - done);
+                Batch part = whole;
+                if (count < whole.size()) {
+                    part = new Batch(whole.types(), count);
+                    part.addRows(whole, done, count);
+                }
+                done += count;
+                return function.apply(part);
             }
         };
     }

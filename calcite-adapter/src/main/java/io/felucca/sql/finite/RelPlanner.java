@@ -5,6 +5,7 @@ import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
 import io.felucca.api.Type;
+import io.felucca.planner.function.Routines;
 import io.felucca.planner.rel.PatternMatch;
 import io.felucca.planner.rel.Sample;
 import io.felucca.planner.rel.WindowTable;
@@ -225,10 +226,13 @@ final class RelPlanner {
         }
         List<RexNode> below = new ArrayList<>();
         List<RexNode> above = new ArrayList<>();
+        boolean slow = fields.values().stream().anyMatch(Routines::isSlow);
         for (RexNode filter : filters) {
+            RexNode moved = Draft.substitute(filter, fields::get);
             if (Draft.used(List.of(filter)).asList().stream()
-                    .allMatch(field -> fields.get(field) instanceof RexInputRef)) {
-                below.add(Draft.substitute(filter, fields::get));
+                            .allMatch(field -> fields.get(field) instanceof RexInputRef)
+                    || (slow && !Routines.isSlow(moved) && Expressions.isDeterministic(moved))) {
+                below.add(moved);
             } else {
                 above.add(filter);
             }

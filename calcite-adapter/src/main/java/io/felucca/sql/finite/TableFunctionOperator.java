@@ -1,14 +1,19 @@
 package io.felucca.sql.finite;
 
 import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.Type;
 import io.felucca.planner.function.PluginTableFunction;
+import io.felucca.planner.function.Routines;
 import io.felucca.runtime.scan.Batches;
+import io.felucca.spi.Routine;
 import io.felucca.spi.TableFunction;
 import io.felucca.sql.codegen.TableCall;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.core.TableFunctionScan;
 import org.apache.calcite.rex.RexCall;
@@ -42,16 +47,47 @@ record TableFunctionOperator(Operator arguments, TableFunction function) impleme
 
     @Override
     public Description describe() {
-        return new Description("Call " + function.name() + "(" + String.join(", ", arguments.names()) + ")");
+        return new Description(
+                "Call " + function.name() + "(" + String.join(", ", arguments.names()) + ")",
+                List.of(),
+                List.of(),
+                List.of(function));
+    }
+
+    /** The costly call that an operator does nothing but filter and project, if there is one. */
+    static Optional<TableFunctionOperator> costlyIn(Operator operator) {
+        if (operator instanceof TableFunctionOperator call) {
+            boolean repeats = call.arguments.describe().allRoutines().allMatch(Routine::deterministic);
+            return Optional.of(call).filter(same -> repeats && Routines.isCostly(call.function));
+        }
+        return operator instanceof CalculationOperator || operator instanceof ColumnsOperator
+                ? costlyIn(operator.describe().inputs().get(0))
+                : Optional.empty();
+    }
+
+    /** Works ahead on the calls for some of these frames, from the first, and returns for how many. */
+    int prepare(Frame outer, int count, IntFunction<Frame> frames) {
+        return new TableCall(function).instantiate(outer.bindings()).prepare(count, call -> {
+            try {
+                return values(frames.apply(call));
+            } catch (FeluccaException e) {
+                // The real call reports it, in its row's turn.
+                return null;
+            }
+        });
+    }
+
+    private @Nullable Object[] values(Frame frame) {
+        Batch given = frame.onlyRow(arguments);
+        return Rows.values(given, 0, 0, given.width()).toArray();
     }
 
     @Override
     public Batches open(Frame frame) {
         return Reading.deferred(frame, memory -> {
-            Batch given = frame.onlyRow(arguments);
             return batches(new TableCall(function)
                     .instantiate(frame.run().context().bindings())
-                    .rows(Rows.values(given, 0, 0, given.width()).toArray()));
+                    .rows(values(frame)));
         });
     }
 

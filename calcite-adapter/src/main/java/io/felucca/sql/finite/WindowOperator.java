@@ -4,6 +4,7 @@ import io.felucca.api.Batch;
 import io.felucca.api.Column;
 import io.felucca.api.Field;
 import io.felucca.api.Type;
+import io.felucca.runtime.over.OverFunction;
 import io.felucca.runtime.over.OverWindow;
 import io.felucca.runtime.scan.Batches;
 import java.util.Arrays;
@@ -29,8 +30,10 @@ record WindowOperator(Operator input, OverWindow window, List<Field> results) im
                 : window.partition().stream().map(names::get).collect(Collectors.joining(", ", " partitioned by ", ""));
         String ordered = order.keys().isEmpty() ? "" : " ordered by " + order.text(names);
         return new Description(
-                "Over " + String.join(", ", names.subList(input.fields().size(), names.size())) + partition + ordered,
-                input);
+                        "Over " + String.join(", ", names.subList(input.fields().size(), names.size())) + partition
+                                + ordered,
+                        input)
+                .calling(window.functions().stream().map(OverFunction::aggregation));
     }
 
     @Override
@@ -49,7 +52,7 @@ record WindowOperator(Operator input, OverWindow window, List<Field> results) im
             List<Column> written = List.of(columns).subList(rows.width(), columns.length);
             for (int i = 0; i < ends.length; i++) {
                 int[] members = Arrays.copyOfRange(sorted, i == 0 ? 0 : ends[i - 1], ends[i]);
-                window.evaluate(rows, members, written, bytes -> {
+                window.under(run.environment()).evaluate(rows, members, written, bytes -> {
                     run.checkCancelled();
                     memory.take(bytes);
                 });

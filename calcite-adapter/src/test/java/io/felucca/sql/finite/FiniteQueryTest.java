@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.session.Cancellation;
+import io.felucca.sql.codegen.TestEnvironment;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
@@ -54,7 +55,7 @@ class FiniteQueryTest {
     @Test
     void commaJoinsBecomeHashJoinsWithNoCrossProduct() {
         String plan = tables.plan("SELECT x.s FROM a x, a y, b WHERE x.n = b.n AND y.k = b.k")
-                .explanation();
+                .explanation(new TestEnvironment());
         assertThat(plan).isEqualTo("""
                 Hash inner join on k = k
                   Hash inner join on n = n

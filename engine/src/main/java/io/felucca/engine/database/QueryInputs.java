@@ -51,7 +51,7 @@ public final class QueryInputs {
     /**
      * Gathers what one run needs.
      *
-     * @param whileOpen to be cancelled when the query closes, which ends its reads of a store
+     * @param whileOpen to be cancelled when the query closes, which ends its reads of a store and its costly calls
      */
     public QueryRequest request(Batch arguments, Cancellation cancellation, Cancellation whileOpen) {
 
@@ -102,6 +102,7 @@ public final class QueryInputs {
                 mirrors,
                 snapshots,
                 probes,
+                settings.calls(database.queries().calls(), whileOpen),
                 warnings);
     }
 

@@ -33,14 +33,14 @@ public final class Explainer {
         Statistics statistics = new MeasuredStatistics(database, cancellation);
         Plan runnable = plan.outline().ordered(plan.plan(), statistics);
         List<Stream> streams = plan.streams().stream().map(database::stream).toList();
-        return StreamNotes.of(plan, true, database)
+        return StreamNotes.of(plan, true, database, settings)
                 .sharing(database.queries().offered(plan, runnable, streams, arguments, settings))
                 .withEstimates(statistics);
     }
 
     /** A running query's plan with its estimates. */
     public List<String> explain(ContinuousQuery query) {
-        return StreamNotes.of(query.plan(), database.queries().isIndexed(query), database)
+        return StreamNotes.of(query.plan(), database.queries().isIndexed(query), database, query.settings())
                 .sharing(query.operators().shared())
                 .withEstimates(new MeasuredStatistics(database, cancellation));
     }
@@ -49,14 +49,16 @@ public final class Explainer {
     public List<String> analyze(String sql, ContinuousPlan plan, Batch arguments) {
         if (plan.streams().stream().map(database::stream).anyMatch(LiveStream.class::isInstance)) {
             for (ContinuousQuery query : database.queries().list()) {
-                if (query.runs(plan, arguments) && query.status().rowsIn() > 0) {
+                if (query.runs(plan, arguments)
+                        && query.settings().toolbox() == settings.toolbox()
+                        && query.status().rowsIn() > 0) {
                     return analyze(query);
                 }
             }
         }
         QueryInputs inputs = new QueryInputs(database, sql, plan, settings);
         try (TrialRun trial = new TrialRun(inputs.request(arguments, cancellation, cancellation), cancellation)) {
-            List<String> lines = new PlanText(plan).withMeasurements(trial.run());
+            List<String> lines = new PlanText(plan, settings).withMeasurements(trial.run());
             lines.add(trial.summary());
             return lines;
         }
@@ -65,7 +67,8 @@ public final class Explainer {
     /** A running query's plan with its measurements. */
     public List<String> analyze(ContinuousQuery query) {
         ContinuousQuery.Operators operators = query.operators();
-        List<String> lines = StreamNotes.of(query.plan(), database.queries().isIndexed(query), database)
+        List<String> lines = StreamNotes.of(
+                        query.plan(), database.queries().isIndexed(query), database, query.settings())
                 .sharing(operators.shared())
                 .withMeasurements(operators.measurements());
         QueryStatus status = query.status();

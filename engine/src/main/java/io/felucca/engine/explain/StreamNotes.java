@@ -5,6 +5,7 @@ import io.felucca.engine.database.Database;
 import io.felucca.engine.stream.LiveStream;
 import io.felucca.runtime.flow.Plan;
 import io.felucca.runtime.window.StoredWindow;
+import io.felucca.spi.Environment;
 import io.felucca.sql.continuous.ContinuousPlan;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -19,8 +20,8 @@ final class StreamNotes {
      *
      * @param indexed false for a query that is known to take every row
      */
-    static PlanText of(ContinuousPlan plan, boolean indexed, Database database) {
-        PlanText text = new PlanText(plan);
+    static PlanText of(ContinuousPlan plan, boolean indexed, Database database, Environment environment) {
+        PlanText text = new PlanText(plan, environment);
         List<Integer> tested = indexed ? plan.guard().columns() : List.of();
         List<Plan.Node> nodes = plan.plan().allNodes();
         for (int operator = 0; operator < nodes.size(); operator++) {

@@ -131,6 +131,7 @@ final class TrialRun implements Dataflow.Listener, AutoCloseable {
 
     @Override
     public void close() {
+        request.calls().release();
         request.mirrors().values().forEach(Mirror::release);
         passes.forEach(SourcePass::close);
     }

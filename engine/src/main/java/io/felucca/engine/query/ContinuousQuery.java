@@ -131,6 +131,10 @@ public final class ContinuousQuery {
         return plan;
     }
 
+    public Settings settings() {
+        return controls.settings();
+    }
+
     /** Whether the query does just what this plan would with these arguments. */
     public boolean runs(ContinuousPlan other, Batch otherArguments) {
         return plan.plan().equals(other.plan())

@@ -8,6 +8,7 @@ import io.felucca.engine.stream.FilterIndex;
 import io.felucca.engine.stream.LiveStream;
 import io.felucca.engine.stream.Sequence;
 import io.felucca.engine.stream.Stream;
+import io.felucca.runtime.costly.CallCache;
 import io.felucca.runtime.flow.Plan;
 import io.felucca.runtime.schedule.Inbox;
 import io.felucca.runtime.schedule.Scheduler;
@@ -30,6 +31,8 @@ public final class Queries {
     private final Sequence sequence;
 
     /** At least two threads, so that one slow round does not stop every query. */
+    private final CallCache calls = new CallCache();
+
     private final Scheduler scheduler =
             new Scheduler(Math.max(2, Runtime.getRuntime().availableProcessors()));
 
@@ -168,5 +171,10 @@ public final class Queries {
         for (int i = 0; i < marks.length; i++) {
             intakes.get(i).inbox().awaitProcessed(marks[i], cancellation::check);
         }
+    }
+
+    /** The results of costly calls, which finite queries share too. */
+    public CallCache calls() {
+        return calls;
     }
 }

@@ -5,6 +5,8 @@ import io.felucca.engine.setting.Setting;
 import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.Stream;
 import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.code.CostlyCalls;
+import io.felucca.runtime.code.RunConstants;
 import io.felucca.runtime.code.StoredTable;
 import io.felucca.runtime.flow.Plan;
 import io.felucca.runtime.state.WindowStore;
@@ -34,9 +36,11 @@ public record QueryRequest(
         Map<Integer, Mirror> mirrors,
         Map<Integer, Batch> snapshots,
         Map<Integer, StoredTable> probes,
+        CostlyCalls calls,
         Warnings warnings) {
     public Bindings bindings(Map<Integer, WindowStore.Access> windowStores) {
-        return new Bindings(arguments, settings, probes, windowStores, settings.get(Setting.ADAPTIVE));
+        return new Bindings(
+                arguments, settings, probes, windowStores, settings.get(Setting.ADAPTIVE), calls, new RunConstants());
     }
 
     /** Each table's rows as they are now. */

@@ -7,6 +7,7 @@ import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.Sequence;
 import io.felucca.engine.stream.SourcePass;
 import io.felucca.engine.stream.Stream;
+import io.felucca.runtime.code.CostlyCalls;
 import io.felucca.runtime.flow.Dataflow;
 import io.felucca.runtime.flow.Event;
 import io.felucca.runtime.flow.Plan;
@@ -40,6 +41,7 @@ final class QueryRun {
     private final Waiting waiting;
     private final Intake intake;
     private final Inbox inbox;
+    private final CostlyCalls calls;
     private final Feed feed;
     private final Destination destination;
     private final Controls controls;
@@ -71,6 +73,7 @@ final class QueryRun {
 
         List<Stream> streams = request.streams();
         this.waiting = new Waiting(request.plan().plan(), streams);
+        this.calls = request.calls();
         this.intake = intake;
         this.inbox = intake.inbox();
         this.destination = destination;
@@ -139,6 +142,7 @@ final class QueryRun {
     }
 
     void close() {
+        calls.release();
         wallClock.cancel();
         output.close();
         feed.close();

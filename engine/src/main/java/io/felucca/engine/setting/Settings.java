@@ -2,6 +2,9 @@ package io.felucca.engine.setting;
 
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.runtime.code.CostlyCalls;
+import io.felucca.runtime.costly.CallCache;
+import io.felucca.session.Cancellation;
 import io.felucca.spi.Environment;
 import io.felucca.spi.Toolbox;
 import io.felucca.sql.parse.Limits;
@@ -138,6 +141,17 @@ public final class Settings implements Environment {
 
     public Settings resetAll() {
         return initial == null ? this : initial;
+    }
+
+    /** Equal for two statements if a plug-in may read and make the same things for both. */
+    public List<String> pluginLimits() {
+        return List.of(text(Setting.ALLOWED_PATHS), text(Setting.MAX_VALUE_SIZE), text(Setting.MAX_IMAGE_PIXELS));
+    }
+
+    /** The costly calls of one run under these settings, with a cache of its own if sharing is off. */
+    public CostlyCalls calls(CallCache shared, Cancellation cancellation) {
+        return (get(Setting.SHARE) ? shared : new CallCache())
+                .callsOf(List.of(toolbox(), pluginLimits()), cancellation::check);
     }
 
     public Limits sqlLimits() {

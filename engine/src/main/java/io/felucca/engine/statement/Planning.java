@@ -72,7 +72,8 @@ record Planning(SessionState session, String sql, Map<Integer, Type> parameterTy
 
     FiniteQuery.Context context(Batch arguments, Cancellation cancellation, Warnings warnings) {
         return new FiniteQuery.Context(
-                new Bindings(arguments, settings),
+                new Bindings(arguments, settings)
+                        .with(settings.calls(database().queries().calls(), cancellation)),
                 reads(session.writes().snapshot(), cancellation, warnings),
                 cancellation,
                 database().sequence().clock().millis(),

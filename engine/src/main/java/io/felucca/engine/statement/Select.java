@@ -76,7 +76,7 @@ sealed interface Select extends Command, Explain.Subject permits Select.Finite, 
 
         @Override
         public List<String> explain(Batch arguments, Cancellation cancellation) {
-            return query.explanation().lines().toList();
+            return query.explanation(planning.settings()).lines().toList();
         }
 
         @Override

@@ -3,6 +3,8 @@ package io.felucca.engine.stream;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
+import io.felucca.engine.setting.Setting;
+import io.felucca.engine.setting.Settings;
 import io.felucca.spi.AbstractType;
 import io.felucca.spi.Connector;
 import io.felucca.spi.Environment;
@@ -19,6 +21,7 @@ public final class ConnectorStream implements Stream {
     private final StreamDefinition definition;
     private final Sequence sequence;
     private final Supplier<Connector> connector;
+    private final SharedReads reads = new SharedReads();
     private final AtomicLong rows = new AtomicLong();
     private final AtomicLong divertedRows = new AtomicLong();
 
@@ -47,15 +50,19 @@ public final class ConnectorStream implements Stream {
      *
      * @param number the stream's number in the events of the pass
      */
-    public SourcePass open(int number, @Nullable Long query, List<AbstractType> types, Environment environment) {
+    public SourcePass open(int number, @Nullable Long query, List<AbstractType> types, Settings settings) {
         try {
-            Source source = define(connector.get(), definition.connection(), definition.fields(), environment);
+            Source source = define(connector.get(), definition.connection(), definition.fields(), settings);
             if (!Field.types(source.fields()).equals(definition.types())) {
                 throw new FeluccaException(
                         SqlState.BAD_DATA, "the input no longer has the columns that the stream was created with");
             }
-            ValueCheck check = ValueCheck.ofRows(definition, types, environment);
-            return new SourcePass(this, sequence, source.open(), check, number, query);
+            ValueCheck check = ValueCheck.ofRows(definition, types, settings);
+            Source.Reader reader = source.version()
+                    .filter(version -> settings.get(Setting.SHARE))
+                    .map(version -> reads.open(source, List.of(version, settings.pluginLimits())))
+                    .orElseGet(source::open);
+            return new SourcePass(this, sequence, reader, check, number, query);
         } catch (FeluccaException e) {
             throw e.at("stream " + definition.name());
         }

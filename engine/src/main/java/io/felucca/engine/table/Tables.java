@@ -8,6 +8,7 @@ import io.felucca.engine.setting.Setting;
 import io.felucca.engine.setting.Settings;
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.code.StoredTable;
+import io.felucca.runtime.costly.CallCache;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Relation;
 import io.felucca.sql.analyze.Analyzer;
@@ -53,7 +54,11 @@ public final class Tables implements AutoCloseable {
     public record Context(Catalog catalog, Settings settings, Cancellation cancellation, long now) {
         FiniteQuery.Context forQuery(Batch arguments, RelationReader reader) {
             return new FiniteQuery.Context(
-                    new Bindings(arguments, settings), reader, cancellation, now, settings.get(Setting.MAX_STATE));
+                    new Bindings(arguments, settings).with(settings.calls(new CallCache(), cancellation)),
+                    reader,
+                    cancellation,
+                    now,
+                    settings.get(Setting.MAX_STATE));
         }
     }
 

@@ -5,6 +5,8 @@ import io.felucca.api.Encoded;
 import io.felucca.media.decode.Format;
 import io.felucca.media.decode.Header;
 import io.felucca.media.decode.Pixels;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.function.Supplier;
 import java.util.zip.CRC32C;
@@ -54,6 +56,15 @@ final class MadeImage implements Encoded.Deferred {
     @Override
     public int hash() {
         return hash;
+    }
+
+    @Override
+    public void digest(MessageDigest digest) {
+        digest.update(ByteBuffer.allocate(8)
+                .putInt(header.width())
+                .putInt(header.height())
+                .array());
+        digest.update(pixels().samples());
     }
 
     @Override

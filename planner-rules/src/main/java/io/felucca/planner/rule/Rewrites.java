@@ -32,6 +32,7 @@ public final class Rewrites {
                 new MergeFilters(),
                 new MergeProjects(),
                 new FilterBelowProject(),
+                new CheapConditionsFirst(deterministic),
                 new FilterBelowUnion(),
                 new FilterBelowPattern(deterministic),
                 new QualifyBelowProject(deterministic),
@@ -60,6 +61,7 @@ public final class Rewrites {
                         new JoinToInterval(),
                         new LookupBelowRevisions(),
                         new CalculateBelowWindow()));
+        rel = run(rel, List.of(new CostlyOutOfJoin(), new CostlyAboveJoin(deterministic)));
         rel = ColumnPruning.apply(run(rel, List.of(new ComputeJoinKeys())));
         rel = run(rel, List.of(new MergeProjects(), new CalculateBelowWindow(), new DistinctEndlessSubquery()));
         return run(
@@ -77,6 +79,11 @@ public final class Rewrites {
         return run(answer, List.of(new BoundsOutOfGrouping()));
     }
 
+    /** Follows {@link #ofAnswer} for an answer that is reported whole at each boundary. */
+    public static RelNode ofPeriodicChanges(RelNode changes, Predicate<RexNode> deterministic) {
+        return SlowCallsBelowPeriodicWindow.apply(changes, deterministic);
+    }
+
     /** Rewrites an answer together with the nodes that say how it is reported. */
     public static RelNode ofResult(RelNode result) {
         RelNode rel =
@@ -86,7 +93,9 @@ public final class Rewrites {
                 .anyMatch(report -> report.kind() == Report.Kind.AT_BOUNDARIES)) {
             rel = run(rel, List.of(new BoundsAsColumns()));
         }
-        return run(run(rel, List.of(new AggregateInPanes())), List.of(new MergeProjects(), new FilterBelowPanes()));
+        return run(
+                run(rel, List.of(new AggregateInPanes())),
+                List.of(new MergeProjects(), new FilterBelowPanes(), new SplitSlowFilter()));
     }
 
     /** Applies rules until none changes anything. */

@@ -7,6 +7,7 @@ import io.felucca.api.Type;
 import io.felucca.runtime.aggregate.Tally;
 import io.felucca.runtime.state.Removal;
 import io.felucca.spi.AggregateFunction;
+import io.felucca.spi.Environment;
 import io.felucca.value.SortKey;
 import java.io.Serializable;
 import java.util.List;
@@ -53,6 +54,13 @@ public record Aggregation(
             values[i] = batch.column(columns.get(i)).get(row);
         }
         return values;
+    }
+
+    /** This call as it works under a statement's settings. */
+    public Aggregation under(Environment environment) {
+        return plugin == null
+                ? this
+                : new Aggregation(name, plugin.under(environment), inputs, result, distinct, ignoreNulls, order);
     }
 
     /** Refuses with {@code 0A000} a function that there is no implementation of. */

@@ -18,12 +18,18 @@ public record Bindings(
         Environment environment,
         Map<Integer, StoredTable> storedTables,
         Map<Integer, WindowStore.Access> windowStores,
-        boolean adaptive) {
+        boolean adaptive,
+        CostlyCalls calls,
+        RunConstants constants) {
     public Bindings(Batch arguments, Environment environment, Map<Integer, StoredTable> storedTables) {
-        this(arguments, environment, storedTables, Map.of(), true);
+        this(arguments, environment, storedTables, Map.of(), true, CostlyCalls.DIRECT, new RunConstants());
     }
 
     public Bindings(Batch arguments, Environment environment) {
         this(arguments, environment, Map.of());
+    }
+
+    public Bindings with(CostlyCalls other) {
+        return new Bindings(arguments, environment, storedTables, windowStores, adaptive, other, constants);
     }
 }

@@ -3,6 +3,7 @@ package io.felucca.runtime.flow;
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.code.CostlyCalls;
 import io.felucca.runtime.measure.Measurement;
 import io.felucca.runtime.operator.Round.Phase;
 import io.felucca.runtime.report.WholeAnswer;
@@ -74,6 +75,7 @@ public final class Dataflow {
     private static final long MOST_NANOS = 20_000_000;
 
     private final Listener listener;
+    private final CostlyCalls calls;
     private final Timeline timeline;
     private final Merge merge;
     private final Graph graph;
@@ -97,6 +99,7 @@ public final class Dataflow {
      */
     public Dataflow(Plan plan, Bindings bindings, boolean skipErrors, long maxStateBytes, Listener listener) {
         this.listener = listener;
+        this.calls = bindings.calls();
         this.merge = new Merge(plan);
         this.timeline = new Timeline(merge, skipErrors, maxStateBytes, listener);
         this.graph = new Graph(plan, bindings, merge);
@@ -244,8 +247,10 @@ public final class Dataflow {
     }
 
     private void adaptBudget(long nanos) {
-        if (graph.largestOutput() > MOST_CHANGES || nanos > MOST_NANOS) {
+        if (graph.largestOutput() > MOST_CHANGES) {
             budget = Math.max(1, budget / 2);
+        } else if (nanos > MOST_NANOS) {
+            budget = Math.max(calls.hasSpread() ? calls.groupRows() : 1, budget / 2);
         } else if (graph.largestOutput() >= budget || timeline.rowCount() != 1 || budget == 1) {
             budget = Math.min(MOST_ROWS, budget * 2);
         }

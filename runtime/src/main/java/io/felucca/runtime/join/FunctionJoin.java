@@ -77,8 +77,13 @@ public final class FunctionJoin implements Operator {
     public Batch process(Round round, Batch[] all) {
         Batch in = all[0];
         out.clear();
-        for (int row = 0; row < in.size(); row++) {
-            if (spec.remembers() && in.ops()[row] == Op.DELETE) {
+        for (int row = 0, prepared = 0; row < in.size(); row++) {
+            if (row == prepared) {
+                int first = row;
+                prepared += function.prepare(
+                        in.size() - first, i -> isRemembered(in, first + i) ? null : arguments(in, first + i));
+            }
+            if (isRemembered(in, row)) {
                 Batch given = Objects.requireNonNull(remembered.set(inputs.remove(0, in, row), null));
                 rememberedBytes -= Footprint.of(given);
                 emit(in, row, given);
@@ -95,16 +100,24 @@ public final class FunctionJoin implements Operator {
         return out;
     }
 
-    private void call(Round round, Batch in, int row) {
-        results.clear();
+    private boolean isRemembered(Batch in, int row) {
+        return spec.remembers() && in.ops()[row] == Op.DELETE;
+    }
+
+    private @Nullable Object[] arguments(Batch in, int row) {
         @Nullable Object[] arguments = new Object[spec.arguments().size()];
         for (int i = 0; i < arguments.length; i++) {
             arguments[i] = in.column(spec.arguments().get(i)).get(row);
         }
+        return arguments;
+    }
+
+    private void call(Round round, Batch in, int row) {
+        results.clear();
         // A function may give rows without end. Only its own failures are the row's.
         long bytes = 0;
         boolean checking = false;
-        try (Stream<@Nullable Object[]> rows = function.rows(arguments)) {
+        try (Stream<@Nullable Object[]> rows = function.rows(arguments(in, row))) {
             for (Iterator<@Nullable Object[]> each = rows.iterator(); each.hasNext(); ) {
                 addResult(each.next());
                 bytes += 8L * out.width() + Footprint.objects(results, results.size() - 1, results.size());

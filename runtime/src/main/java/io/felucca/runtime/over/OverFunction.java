@@ -3,6 +3,7 @@ package io.felucca.runtime.over;
 import io.felucca.api.Type;
 import io.felucca.runtime.accumulator.Aggregation;
 import io.felucca.runtime.aggregate.Tally;
+import io.felucca.spi.Environment;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,12 @@ public record OverFunction(
         LAST_VALUE,
         NTH_VALUE,
         AGGREGATE
+    }
+
+    OverFunction under(Environment environment) {
+        return aggregation == null
+                ? this
+                : new OverFunction(kind, aggregation.under(environment), arguments, ignoreNulls, frame, result);
     }
 
     Evaluator evaluator(Partition partition, int number, OverWindow.Arrival arrival, Tally.Meter meter) {

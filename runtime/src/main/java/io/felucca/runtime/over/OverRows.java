@@ -68,7 +68,10 @@ public final class OverRows implements KeyedOperator {
 
         @Override
         public KeyedOperator create(Bindings bindings) {
-            return new OverRows(this);
+            List<OverWindow> bound = windows.stream()
+                    .map(window -> window.under(bindings.environment()))
+                    .toList();
+            return new OverRows(new Spec(inputTypes, width, bound, removal));
         }
     }
 

@@ -3,6 +3,7 @@ package io.felucca.runtime.over;
 import io.felucca.api.Batch;
 import io.felucca.api.Column;
 import io.felucca.runtime.aggregate.Tally;
+import io.felucca.spi.Environment;
 import io.felucca.value.Footprint;
 import io.felucca.value.SortKey;
 import java.io.Serializable;
@@ -22,6 +23,15 @@ public record OverWindow(List<Integer> partition, List<SortKey> order, Arrival a
         /** Each row comes last by the first sort key, such as a time, but maybe not by the others. */
         LAST_BY_FIRST_KEY,
         ANYWHERE
+    }
+
+    /** This window with its functions as they work under a statement's settings. */
+    public OverWindow under(Environment environment) {
+        return new OverWindow(
+                partition,
+                order,
+                arrival,
+                functions.stream().map(function -> function.under(environment)).toList());
     }
 
     /** Whether a row can always still be changed by one that comes later. */

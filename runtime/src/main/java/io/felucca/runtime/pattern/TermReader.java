@@ -5,6 +5,7 @@ import io.felucca.runtime.accumulator.Accumulator;
 import io.felucca.runtime.aggregate.Tally;
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.state.Removal;
+import io.felucca.spi.Environment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -46,6 +47,7 @@ final class TermReader {
     private static final int ANY_VARIABLE = -1;
 
     final Term term;
+    private final Environment environment;
     private final boolean[] sees;
     private final List<String> names;
     private final int width;
@@ -53,6 +55,7 @@ final class TermReader {
     private final boolean readsVariable;
 
     TermReader(Term term, Recognition spec, Bindings bindings) {
+        environment = bindings.environment();
         this.term = term;
         names = spec.names();
         width = spec.input().size();
@@ -147,7 +150,7 @@ final class TermReader {
     }
 
     private Accumulator start() {
-        return Objects.requireNonNull(term.aggregation()).start(Removal.NEVER, new Tally.Meter());
+        return Objects.requireNonNull(term.aggregation()).under(environment).start(Removal.NEVER, new Tally.Meter());
     }
 
     private @Nullable Object[] arguments(InputRow row, int variable) {

@@ -5,6 +5,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,9 @@ public final class Scheduler {
     private static final int RUNNING = 1;
     private static final int SIGNALLED = 2;
 
+    /** The most threads that are started in place of those that have stepped {@link #aside}. */
+    private static final int MOST_STAND_INS = 64;
+
     private final int maxThreads;
     private final ReentrantLock lock = new ReentrantLock();
     private final ArrayDeque<Task> ready = new ArrayDeque<>();
@@ -31,6 +35,7 @@ public final class Scheduler {
     private final ArrayDeque<Condition> idle = new ArrayDeque<>();
 
     private int threads;
+    private int threadsAside;
 
     public Scheduler(int maxThreads) {
         this.maxThreads = maxThreads;
@@ -75,7 +80,7 @@ public final class Scheduler {
             Condition sleeper = idle.pollFirst();
             if (sleeper != null) {
                 sleeper.signal();
-            } else if (threads < maxThreads) {
+            } else if (hasPlace()) {
                 startThread();
             }
         } finally {
@@ -83,8 +88,49 @@ public final class Scheduler {
         }
     }
 
+    /**
+     * Does something that takes much longer than a turn should. If this is a scheduler's thread, another takes its place
+     * meanwhile, so that the other tasks do not wait.
+     */
+    public static <T> T aside(Supplier<T> work) {
+        if (!(Thread.currentThread() instanceof Worker worker) || worker.isAside) {
+            return work.get();
+        }
+        try {
+            worker.setAside(true);
+            return work.get();
+        } finally {
+            worker.setAside(false);
+        }
+    }
+
+    private final class Worker extends Thread {
+        private boolean isAside;
+
+        Worker() {
+            super(Scheduler.this::serve, "felucca-worker");
+        }
+
+        void setAside(boolean aside) {
+            lock.lock();
+            try {
+                isAside = aside;
+                threadsAside += aside ? 1 : -1;
+                if (aside && !ready.isEmpty() && idle.isEmpty() && hasPlace()) {
+                    startThread();
+                }
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    private boolean hasPlace() {
+        return threads < maxThreads + Math.min(threadsAside, MOST_STAND_INS);
+    }
+
     private void startThread() {
-        Thread thread = new Thread(this::serve, "felucca-worker");
+        Thread thread = new Worker();
         thread.setDaemon(true);
         thread.start();
         threads++;

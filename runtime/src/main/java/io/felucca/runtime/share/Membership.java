@@ -118,7 +118,8 @@ public final class Membership {
     private OperatorSpec share(int number, OperatorSpec spec) {
         if (subPlans.containsKey(number)) {
             return bindings -> {
-                SharedOperator operator = new SharedOperator(query, () -> spec.create(bindings));
+                SharedOperator operator = new SharedOperator(
+                        query, () -> spec.create(bindings.with(bindings.calls().forSharing())));
                 operators.put(number, operator);
                 parts.put(number, operator);
                 return operator;

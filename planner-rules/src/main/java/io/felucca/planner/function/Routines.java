@@ -1,0 +1,82 @@
+package io.felucca.planner.function;
+
+import io.felucca.spi.Environment;
+import io.felucca.spi.Routine;
+import java.util.Comparator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlOperator;
+
+/** Finds the plug-ins' functions in expressions, and judges them by what they say that they cost. */
+public final class Routines {
+    /** From this many nanoseconds, a call waits until the cheap conditions have been tested. */
+    private static final double SLOW_NANOS = 1_000;
+
+    /** From this many, it is also worth another core, and keeping for other queries. */
+    private static final double COSTLY_NANOS = 100_000;
+
+    /** Puts the slow expressions last, by their costs, and leaves the others in their order. */
+    public static final Comparator<RexNode> CHEAPEST_FIRST =
+            Comparator.comparingDouble(expression -> isSlow(expression) ? nanos(expression) : 0);
+
+    private Routines() {}
+
+    /** The function behind an operator, if it is a plug-in's. */
+    public static Stream<Routine> of(SqlOperator operator) {
+        if (operator instanceof PluginFunction scalar) {
+            return Stream.of(scalar.function());
+        } else if (operator instanceof PluginTableFunction table) {
+            return Stream.of(table.function());
+        }
+        return operator instanceof PluginAggregate aggregate ? Stream.of(aggregate.function()) : Stream.empty();
+    }
+
+    /** Those that an expression calls, inner calls first. */
+    public static Stream<Routine> in(RexNode expression) {
+        return expression instanceof RexCall call
+                ? Stream.concat(call.getOperands().stream().flatMap(Routines::in), of(call.getOperator()))
+                : Stream.empty();
+    }
+
+    /** What EXPLAIN adds to a line that calls these: a note for each that names its method under these settings. */
+    public static String methods(Stream<Routine> functions, Environment environment) {
+        return functions
+                .flatMap(function ->
+                        function
+                                .method(environment)
+                                .map(method -> "  [" + function.name() + ": " + method + "]")
+                                .stream())
+                .distinct()
+                .collect(Collectors.joining());
+    }
+
+    public static boolean isCostly(Routine function) {
+        return function.cost() >= COSTLY_NANOS;
+    }
+
+    /** Whether an expression makes a costly call for each row. */
+    public static boolean isCostly(RexNode expression) {
+        return nanos(expression) >= COSTLY_NANOS;
+    }
+
+    /** Whether an expression makes a call for each row that is slow or worse, as every media function's is. */
+    public static boolean isSlow(RexNode expression) {
+        return nanos(expression) >= SLOW_NANOS;
+    }
+
+    /** The cost of the slowest call that reads a column. One that reads none is made once. */
+    private static double nanos(RexNode expression) {
+        if (!(expression instanceof RexCall call)) {
+            return 0;
+        }
+        double own = of(call.getOperator()).mapToDouble(Routine::cost).sum();
+        double most = own > 0 && !RelOptUtil.InputFinder.bits(call).isEmpty() ? own : 0;
+        for (RexNode operand : call.getOperands()) {
+            most = Math.max(most, nanos(operand));
+        }
+        return most;
+    }
+}

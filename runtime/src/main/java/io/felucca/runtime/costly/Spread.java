@@ -1,0 +1,108 @@
+package io.felucca.runtime.costly;
+
+import io.felucca.runtime.code.CostlyCalls;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One task for each of some rows, run by the caller and by the JVM's helper threads, which each take the next row that is
+ * free. The caller always works, so no query waits for a helper to start. Helpers serve the oldest spread first: when
+ * several queries want the same calls, they work ahead on different rows, and the later queries find the results.
+ */
+final class Spread {
+    static final int LANES = Runtime.getRuntime().availableProcessors();
+
+    private static final ThreadPoolExecutor HELPERS = helpers();
+
+    private final int count;
+    private final CostlyCalls.Task task;
+
+    // Guarded by this.
+    private int next;
+    private int running;
+    private @Nullable Throwable failure;
+
+    private Spread(int count, CostlyCalls.Task task) {
+        this.count = count;
+        this.task = task;
+    }
+
+    /**
+     * Returns, or throws what a task threw, once no task is running.
+     *
+     * @param check is run before each row, and throws to stop the work
+     */
+    static void run(int count, Runnable check, CostlyCalls.Task task) {
+        Spread spread = new Spread(count, (lane, row) -> {
+            check.run();
+            task.run(lane, row);
+        });
+        for (int lane = 1; lane < Math.min(LANES, count); lane++) {
+            int own = lane;
+            HELPERS.execute(() -> spread.work(own));
+        }
+        spread.work(0);
+        spread.finish();
+    }
+
+    private void work(int lane) {
+        for (int row = take(); row >= 0; row = take()) {
+            Throwable thrown = null;
+            try {
+                task.run(lane, row);
+            } catch (RuntimeException | Error e) {
+                thrown = e;
+            }
+            done(thrown);
+        }
+    }
+
+    private synchronized int take() {
+        if (next == count || failure != null) {
+            return -1;
+        }
+        running++;
+        return next++;
+    }
+
+    private synchronized void done(@Nullable Throwable thrown) {
+        failure = failure == null ? thrown : failure;
+        if (--running == 0) {
+            notifyAll();
+        }
+    }
+
+    /** The tasks read the caller's batch, so not even an interrupt may end the wait. */
+    private synchronized void finish() {
+        boolean interrupted = false;
+        while (running > 0) {
+            try {
+                wait();
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        if (failure instanceof RuntimeException e) {
+            throw e;
+        } else if (failure instanceof Error e) {
+            throw e;
+        }
+    }
+
+    private static ThreadPoolExecutor helpers() {
+        int threads = Math.max(1, LANES - 1);
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                threads, threads, 500, TimeUnit.MILLISECONDS, new LinkedBlockingQueue<>(), work -> {
+                    Thread thread = new Thread(work, "felucca-helper");
+                    thread.setDaemon(true);
+                    return thread;
+                });
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
+    }
+}
