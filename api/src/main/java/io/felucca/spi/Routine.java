@@ -30,9 +30,9 @@ public sealed interface Routine permits ScalarFunction, TableFunction, Aggregate
     }
 
     /**
-     * About how many nanoseconds a call takes, so that cheaper predicates can run first. From 100,000 up, the calls of a
-     * deterministic scalar or table function run on all cores, and equal calls run once for all of a database's queries.
-     * Such a table function's rows are all read at once.
+     * About how many nanoseconds a call takes. From 1,000 up, cheap conditions are tested first and a scalar's calls run on
+     * all cores. From 100,000 up, equal calls of a deterministic function run once for all of a database's queries, and a
+     * table function's run on all cores too, with their rows read at once.
      */
     default double cost() {
         return 10;

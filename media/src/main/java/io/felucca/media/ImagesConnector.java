@@ -8,8 +8,10 @@ import io.felucca.media.input.OfferedColumns;
 import io.felucca.spi.Connector;
 import io.felucca.spi.Environment;
 import io.felucca.spi.Source;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** {@code connector = 'images'}: a row for each picture file in a folder. */
 final class ImagesConnector implements Connector {
@@ -39,8 +41,8 @@ final class ImagesConnector implements Connector {
         }
         OfferedColumns.Selection columns = ImagesReader.COLUMNS.select(declared);
         double fps = options.containsKey("fps") ? fps(options.get("fps")) : DEFAULT_FPS;
-        FileListing listing = FileListing.of(path, EXTENSIONS, environment);
-        if (listing.files().isEmpty()) {
+        List<Path> files = FileListing.of(path, EXTENSIONS, environment).files();
+        if (files.isEmpty()) {
             throw new FeluccaException(SqlState.IO, "there are no image files in " + path);
         }
         return new Source() {
@@ -50,8 +52,13 @@ final class ImagesConnector implements Connector {
             }
 
             @Override
+            public Optional<Object> version() {
+                return FileListing.version(files);
+            }
+
+            @Override
             public Reader open() {
-                return new ImagesReader(listing.files(), columns, fps, environment);
+                return new ImagesReader(files, columns, fps, environment);
             }
         };
     }

@@ -25,7 +25,7 @@ public final class ExpressionCost {
 
     /** Whether some expressions take long enough to give their rows to different cores, and may be evaluated there. */
     public static boolean suitsCores(List<RexNode> expressions) {
-        return expressions.stream().anyMatch(Routines::isCostly)
+        return expressions.stream().anyMatch(Routines::isSlow)
                 && expressions.stream().allMatch(ExpressionCost::ignoresOrder);
     }
 

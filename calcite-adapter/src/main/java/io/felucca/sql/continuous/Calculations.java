@@ -92,11 +92,11 @@ record Calculations(RelNode input, RexNode condition, List<RexNode> projects) {
                 : compilation.keep(Expressions.calculation(builder, input.getRowType(), condition, computed));
         List<RexNode> all =
                 Stream.concat(Stream.of(condition), computed.stream()).toList();
-        if (all.stream().anyMatch(Routines::isCostly)) {
-            // Each such call is shared by itself, so there is no need to share the whole.
-            return ExpressionCost.suitsCores(all) ? new ParallelCode(code) : code;
-        }
-        return all.stream().anyMatch(ExpressionCost::isCostly) && all.stream().allMatch(Expressions::isRepeatable)
+        code = ExpressionCost.suitsCores(all) ? new ParallelCode(code) : code;
+        // The costliest calls are shared one by one, so there is no need to share the whole.
+        return !isCostly()
+                        && all.stream().anyMatch(ExpressionCost::isCostly)
+                        && all.stream().allMatch(Expressions::isRepeatable)
                 ? new CostlyCode(Compilation.types(input), code)
                 : code;
     }

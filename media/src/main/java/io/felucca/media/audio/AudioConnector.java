@@ -10,6 +10,7 @@ import io.felucca.spi.Environment;
 import io.felucca.spi.Source;
 import io.felucca.value.TimeUnits;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -48,7 +49,8 @@ public final class AudioConnector implements Connector {
         double chunk = options.containsKey("chunk")
                 ? seconds(options.get("chunk"))
                 : Files.isRegularFile(listing.root()) ? DEFAULT_CHUNK_SECONDS : AudioReader.WHOLE_FILES;
-        if (listing.files().isEmpty()) {
+        List<Path> files = listing.files();
+        if (files.isEmpty()) {
             throw new FeluccaException(SqlState.IO, "there are no audio files in " + path);
         }
         return new Source() {
@@ -66,8 +68,13 @@ public final class AudioConnector implements Connector {
             }
 
             @Override
+            public Optional<Object> version() {
+                return FileListing.version(files);
+            }
+
+            @Override
             public Reader open() {
-                return new AudioReader(listing.files(), columns, chunk, environment);
+                return new AudioReader(files, columns, chunk, environment);
             }
         };
     }

@@ -9,8 +9,12 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -95,6 +99,23 @@ public record FileListing(Path root, int depth, PathMatcher matcher) {
             throw new FeluccaException(SqlState.IO, "cannot list the folder " + cause.getMessage(), e);
         }
     }
+
+    /** A value that changes when any of these files does, for {@link io.felucca.spi.Source#version}. */
+    public static Optional<Object> version(List<Path> files) {
+        List<Stamp> stamps = new ArrayList<>();
+        try {
+            for (Path file : files) {
+                BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+                stamps.add(new Stamp(file, attributes.size(), attributes.lastModifiedTime()));
+            }
+        } catch (IOException e) {
+            // The reader reports a file that cannot be read.
+            return Optional.empty();
+        }
+        return Optional.of(stamps);
+    }
+
+    private record Stamp(Path file, long size, FileTime modified) {}
 
     private static boolean isHidden(Path relative) {
         for (Path part : relative) {

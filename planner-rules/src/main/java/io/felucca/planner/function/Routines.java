@@ -12,10 +12,10 @@ import org.apache.calcite.sql.SqlOperator;
 
 /** Finds the plug-ins' functions in expressions, and judges them by what they say that they cost. */
 public final class Routines {
-    /** From this many nanoseconds, a call waits until the cheap conditions have been tested. */
+    /** From this many nanoseconds, a call waits until the cheap conditions have been tested, and is worth another core. */
     private static final double SLOW_NANOS = 1_000;
 
-    /** From this many, it is also worth another core, and keeping for other queries. */
+    /** From this many, it is also worth keeping for other queries. */
     private static final double COSTLY_NANOS = 100_000;
 
     /** Puts the slow expressions last, by their costs, and leaves the others in their order. */
