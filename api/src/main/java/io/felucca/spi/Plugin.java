@@ -12,6 +12,10 @@ public interface Plugin {
         return List.of();
     }
 
+    default List<ModelFormat> modelFormats() {
+        return List.of();
+    }
+
     default List<Connector> connectors() {
         return List.of();
     }

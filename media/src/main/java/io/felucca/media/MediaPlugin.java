@@ -4,11 +4,14 @@ import io.felucca.media.audio.AudioConnector;
 import io.felucca.media.audio.AudioFunctions;
 import io.felucca.media.audio.AudioType;
 import io.felucca.media.compare.BestMatch;
+import io.felucca.media.model.OnnxFormat;
+import io.felucca.media.people.People;
 import io.felucca.media.sink.MediaConnector;
 import io.felucca.media.text.TextSimilarity;
 import io.felucca.media.vector.VectorFunctions;
 import io.felucca.spi.AbstractType;
 import io.felucca.spi.Connector;
+import io.felucca.spi.ModelFormat;
 import io.felucca.spi.Plugin;
 import io.felucca.spi.Routine;
 import java.util.ArrayList;
@@ -28,7 +31,13 @@ public final class MediaPlugin implements Plugin {
         functions.addAll(VectorFunctions.ALL);
         functions.addAll(AudioFunctions.ALL);
         functions.addAll(TextSimilarity.INSTANCE.functions());
+        functions.add(new People());
         return BestMatch.addTo(functions);
+    }
+
+    @Override
+    public List<ModelFormat> modelFormats() {
+        return List.of(new OnnxFormat());
     }
 
     @Override

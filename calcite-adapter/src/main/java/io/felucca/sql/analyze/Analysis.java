@@ -43,7 +43,7 @@ final class Analysis {
     Analysis(Catalog catalog, Position start, ParameterTypes parameters) {
         this.parameters = parameters;
         this.start = start;
-        this.functions = new Functions(catalog.functions(), parameters);
+        this.functions = new Functions(catalog.functions(), new ModelCalls(catalog), parameters);
         this.sources = new Sources(new Analyzer(catalog));
         this.spellings = new Spellings(functions, new ContextCalls(catalog), parameters);
         this.preparation = new Preparation(sources, spellings, this::convert);

@@ -66,9 +66,11 @@ final class Functions implements SqlOperatorTable {
             "UNIX_TIMESTAMP", "UNIX_SECONDS(time)");
 
     private final List<? extends Routine> plugins;
+    private final ModelCalls models;
     private final ParameterTypes parameters;
 
-    Functions(List<? extends Routine> plugins, ParameterTypes parameters) {
+    Functions(List<? extends Routine> plugins, ModelCalls models, ParameterTypes parameters) {
+        this.models = models;
         this.plugins = plugins;
         this.parameters = parameters;
     }
@@ -175,7 +177,7 @@ final class Functions implements SqlOperatorTable {
 
     /** The plug-ins' functions of a name that give rows, or else those that give a value. All are of one kind. */
     private List<Routine> overloads(String name, SqlCall call, boolean rows) {
-        List<Routine> found = new ArrayList<>(plugins);
+        List<Routine> found = new ArrayList<>(models.bind(name, call).orElseGet(() -> List.copyOf(plugins)));
         found.removeIf(plugin -> !plugin.name().equals(name));
         if (!found.isEmpty() && found.get(0) instanceof UnavailableFunction unavailable) {
             throw unavailable.failure().at(Syntax.position(call).toString());

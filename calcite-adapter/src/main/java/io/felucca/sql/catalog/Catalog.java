@@ -27,6 +27,10 @@ public interface Catalog {
         return List.of();
     }
 
+    default Optional<Models> models() {
+        return Optional.empty();
+    }
+
     List<AbstractType> types();
 
     /** Every overload of every function that is not built in. Of two kinds with one name, the first hides the other. */

@@ -6,8 +6,8 @@ import java.util.List;
 
 /** Reads what follows CREATE or DROP. */
 final class Definitions {
-    private static final List<String> OTHER_OBJECTS = List.of(
-            "MODEL", "DEPENDENCY", "USER", "ROLE", "SEQUENCE", "TRIGGER", "PROCEDURE", "DATABASE", "DOMAIN", "ALIAS");
+    private static final List<String> OTHER_OBJECTS =
+            List.of("DEPENDENCY", "USER", "ROLE", "SEQUENCE", "TRIGGER", "PROCEDURE", "DATABASE", "DOMAIN", "ALIAS");
 
     private final Tokens tokens;
 
@@ -19,6 +19,10 @@ final class Definitions {
         ClassDeclarations classes = new ClassDeclarations(tokens);
         if (classes.comesNext()) {
             return classes.read();
+        }
+        ModelDeclaration model = new ModelDeclaration(tokens);
+        if (model.comesNext()) {
+            return model.read();
         }
         Statement named = new NamedDefinitions(tokens).create();
         if (named != null) {
@@ -40,7 +44,8 @@ final class Definitions {
         } else if (tokens.accept("INDEX")) {
             return index(false);
         }
-        throw tokens.expected("STREAM, TABLE, VIEW, MATERIALIZED VIEW, QUERY, SINK, FUNCTION, TYPE, INDEX or SCHEMA");
+        throw tokens.expected(
+                "STREAM, TABLE, VIEW, MATERIALIZED VIEW, QUERY, SINK, FUNCTION, TYPE, MODEL, INDEX or SCHEMA");
     }
 
     Statement drop() {
@@ -53,7 +58,8 @@ final class Definitions {
                 return new Drop(kind, name, ifExists, !tokens.accept("RESTRICT") && tokens.accept("CASCADE"));
             }
         }
-        throw tokens.expected("STREAM, TABLE, VIEW, MATERIALIZED VIEW, QUERY, SINK, FUNCTION, TYPE, INDEX or SCHEMA");
+        throw tokens.expected(
+                "STREAM, TABLE, VIEW, MATERIALIZED VIEW, QUERY, SINK, FUNCTION, TYPE, MODEL, INDEX or SCHEMA");
     }
 
     private void refuseOtherObjects(String verb) {

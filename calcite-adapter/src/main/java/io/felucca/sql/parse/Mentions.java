@@ -25,6 +25,26 @@ public final class Mentions {
                         && Stream.of(")", "ARRAY", "[").anyMatch(lexemes.get(i + 1)::is));
     }
 
+    /** Whether a name, bare or as a string, is the last of several arguments of a function. */
+    public boolean passesLast(String name, String function) {
+        IntStream strings = IntStream.range(1, lexemes.size() - 1)
+                .filter(i ->
+                        lexemes.get(i).isString() && lexemes.get(i).unquoted().equalsIgnoreCase(name));
+        return IntStream.concat(places(name), strings)
+                .filter(i -> lexemes.get(i - 1).is(",") && lexemes.get(i + 1).is(")"))
+                .map(this::opening)
+                .anyMatch(open -> places(function).anyMatch(i -> i == open - 1));
+    }
+
+    /** The parenthesis that encloses a lexeme, or -1. */
+    private int opening(int inside) {
+        int at = inside;
+        for (int depth = 1; depth > 0 && --at >= 0; ) {
+            depth += lexemes.get(at).is(")") ? 1 : lexemes.get(at).is("(") ? -1 : 0;
+        }
+        return at;
+    }
+
     /** The lexemes that are a name, other than the first and the end. */
     private IntStream places(String name) {
         return IntStream.range(1, lexemes.size() - 1).filter(i -> {

@@ -93,6 +93,11 @@ public sealed interface Statement {
     /** {@code CREATE SCHEMA name FROM JDBC 'url'}. */
     record CreateSchema(Name name, boolean ifNotExists, String url, List<Option> options) implements Statement {}
 
+    /** {@code CREATE [OR REPLACE] MODEL name FROM 'path' [WITH (...)]}. */
+    record CreateModel(
+            Name name, boolean replace, boolean ifNotExists, String path, Position pathPosition, List<Option> options)
+            implements Statement {}
+
     /** {@code CREATE [OR REPLACE] FUNCTION name AS 'class' [DETERMINISTIC]}. */
     record CreateFunction(
             Name name,
@@ -155,6 +160,7 @@ public sealed interface Statement {
             INDEX,
             FUNCTION,
             TYPE,
+            MODEL,
             SCHEMA
         }
     }

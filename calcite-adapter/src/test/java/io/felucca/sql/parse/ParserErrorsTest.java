@@ -68,7 +68,6 @@ class ParserErrorsTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "CREATE MODEL m FROM 'net.onnx'",
                 "CREATE DEPENDENCY d ON s [ROWS 1] (a) DETERMINES (b)",
                 "CREATE FUNCTION f (INT) AS 'a.B'",
                 "CREATE USER ann PASSWORD 'x'",

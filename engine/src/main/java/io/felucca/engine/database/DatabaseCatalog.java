@@ -8,6 +8,7 @@ import io.felucca.session.Relation;
 import io.felucca.spi.AbstractType;
 import io.felucca.spi.Routine;
 import io.felucca.sql.catalog.Catalog;
+import io.felucca.sql.catalog.Models;
 import io.felucca.sql.catalog.View;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,6 +91,11 @@ public final class DatabaseCatalog implements Catalog {
     @Override
     public List<Relation> contexts() {
         return contexts.relations();
+    }
+
+    @Override
+    public Optional<Models> models() {
+        return Optional.of(extensions.models());
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.engine.definition.Registry;
 import io.felucca.engine.definition.StoredText;
+import io.felucca.engine.model.StoredModels;
 import io.felucca.session.Cancellation;
 import io.felucca.session.DeclaredFunction;
 import io.felucca.spi.AbstractType;
@@ -29,7 +30,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * The functions and types of a database: its users' classes, and then the plug-ins'. Safe for many threads; changes are
+ * The functions, types and models of a database: its users' classes, and then the plug-ins'. Safe for many threads; changes are
  * part of a {@link Database#changeCatalog}.
  *
  * <p>A class that cannot be loaded does not keep a database from opening. Its function fails when it is called, and the
@@ -52,6 +53,7 @@ public final class Extensions {
 
     private final Plugins plugins;
     private final Registry registry;
+    private final StoredModels models;
 
     /** By their upper-case names, in the order of creation. */
     private final Map<String, List<Routine>> ownFunctions = new LinkedHashMap<>();
@@ -68,6 +70,12 @@ public final class Extensions {
         types = plugins.types();
         registry.register(FUNCTION, new FunctionKeeper());
         registry.register(TYPE, new TypeKeeper());
+        models = new StoredModels(plugins.modelFormats(), registry);
+        registry.register(StoredModels.KIND, models);
+    }
+
+    public StoredModels models() {
+        return models;
     }
 
     List<Routine> functions() {
@@ -99,16 +107,21 @@ public final class Extensions {
         return type != null ? type.routines() : ownFunctions.getOrDefault(upper(name.name()), List.of());
     }
 
-    /** The declared functions and types that a piece of SQL names. */
+    /** The declared functions, types and models that a piece of SQL names. */
     List<ObjectName> namedIn(String sql) {
         List<ObjectName> declared = new ArrayList<>();
         ownFunctions.keySet().forEach(name -> declared.add(new ObjectName(FUNCTION, name)));
         ownTypes.keySet().forEach(name -> declared.add(new ObjectName(TYPE, name)));
-        return declared.stream().filter(object -> mentionOf(object).test(sql)).toList();
+        return Stream.concat(
+                        declared.stream().filter(object -> mentionOf(object).test(sql)), models.namedIn(sql).stream())
+                .toList();
     }
 
-    /** Whether a piece of SQL names a function, or a type or one of the functions that only this type has. */
+    /** Whether a piece of SQL names a function, a model, or a type or one of the functions that only this type has. */
     public Predicate<String> mentionOf(ObjectName object) {
+        if (object.kind().equals(StoredModels.KIND)) {
+            return sql -> models.isNamedIn(object.name(), sql);
+        }
         String name = upper(object.name());
         List<String> own = routinesOf(object).stream()
                 .map(Routine::name)

@@ -4,6 +4,7 @@ import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.spi.AbstractType;
 import io.felucca.spi.Connector;
+import io.felucca.spi.ModelFormat;
 import io.felucca.spi.Plugin;
 import io.felucca.spi.Routine;
 import io.felucca.sql.catalog.Suggestions;
@@ -15,8 +16,9 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Set;
 
-/** The types, functions and connectors that plug-ins bring. */
-public record Plugins(List<AbstractType> types, List<Routine> functions, List<Connector> connectors) {
+/** The types, functions, connectors and formats of models that plug-ins bring. */
+public record Plugins(
+        List<AbstractType> types, List<Routine> functions, List<Connector> connectors, List<ModelFormat> modelFormats) {
     private static final Map<String, String> ARTIFACTS =
             Map.of("file", "felucca-connectors", "images", "felucca-media");
     private static final Set<String> UNSUPPORTED =
@@ -28,7 +30,10 @@ public record Plugins(List<AbstractType> types, List<Routine> functions, List<Co
                 plugins.stream()
                         .<Routine>flatMap(plugin -> plugin.functions().stream())
                         .toList(),
-                plugins.stream().flatMap(plugin -> plugin.connectors().stream()).toList());
+                plugins.stream().flatMap(plugin -> plugin.connectors().stream()).toList(),
+                plugins.stream()
+                        .flatMap(plugin -> plugin.modelFormats().stream())
+                        .toList());
     }
 
     /** Those on the class path that holds Felucca itself. */

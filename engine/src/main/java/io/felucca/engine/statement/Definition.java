@@ -68,6 +68,8 @@ final class Definition implements Command {
             extensions(cancellation).create(create);
         } else if (statement instanceof Statement.CreateType create) {
             extensions(cancellation).create(create);
+        } else if (statement instanceof Statement.CreateModel create) {
+            database.extensions().models().create(create, planning.settings());
         } else if (statement instanceof Statement.CreateSchema create) {
             tables.createSchema(create, planning.forTables(cancellation));
         } else {
@@ -80,7 +82,7 @@ final class Definition implements Command {
                 case SINK -> dropRelation(drop, Relation.Kind.SINK, cancellation);
                 case QUERY -> database.named().dropQuery(drop.name(), cancellation);
                 case INDEX -> tables.dropIndex(drop.name().name(), cancellation);
-                case FUNCTION, TYPE -> extensions(cancellation).drop(drop, cancellation);
+                case FUNCTION, TYPE, MODEL -> extensions(cancellation).drop(drop, cancellation);
                 case SCHEMA -> dropSchema(drop, cancellation);
             };
             if (!found && !drop.ifExists()) {

@@ -5,6 +5,7 @@ import io.felucca.api.SqlState;
 import io.felucca.engine.database.Database;
 import io.felucca.engine.database.Extensions;
 import io.felucca.engine.definition.Registry;
+import io.felucca.engine.model.StoredModels;
 import io.felucca.engine.query.ContinuousQuery;
 import io.felucca.engine.stream.StreamDefinition;
 import io.felucca.session.Cancellation;
@@ -28,7 +29,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Creates and drops functions and types, as part of a change to the catalog. */
+/** Creates and drops functions and types, and drops models, as part of a change to the catalog. */
 final class ExtensionDefinition {
     /** Drops a stream or table, with whatever uses it. */
     private final Consumer<Relation> dropRelation;
@@ -99,9 +100,13 @@ final class ExtensionDefinition {
         extensions.put(name.name(), type);
     }
 
-    /** Returns false if there is no such function or type. */
+    /** Returns false if there is no such function, type or model. */
     boolean drop(Statement.Drop drop, Cancellation cancellation) {
-        String kind = drop.kind() == Statement.Drop.Kind.TYPE ? Extensions.TYPE : Extensions.FUNCTION;
+        String kind = switch (drop.kind()) {
+            case TYPE -> Extensions.TYPE;
+            case MODEL -> StoredModels.KIND;
+            default -> Extensions.FUNCTION;
+        };
         return drop.name().schema().equalsIgnoreCase(Relation.PUBLIC)
                 && drop(new ObjectName(kind, drop.name().name()), drop.cascade(), cancellation);
     }

@@ -1,0 +1,5 @@
+/** Finds upright people. */
+@NullMarked
+package io.felucca.media.people;
+
+import org.jspecify.annotations.NullMarked;
