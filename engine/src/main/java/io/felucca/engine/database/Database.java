@@ -264,7 +264,7 @@ public final class Database implements Surroundings {
 
     private void add(StreamDefinition definition, boolean closed) {
         String connector = definition.connection().get(StreamDefinition.CONNECTOR);
-        if (connector != null) {
+        if (connector != null && !definition.live()) {
             catalog.add(new ConnectorStream(definition, sequence, () -> plugins.connector(connector)));
             return;
         }
@@ -273,6 +273,9 @@ public final class Database implements Surroundings {
             stream.close();
         } else {
             stream.start();
+            if (connector != null) {
+                stream.connect(() -> plugins.connector(connector), catalog::types);
+            }
         }
         catalog.add(stream);
     }

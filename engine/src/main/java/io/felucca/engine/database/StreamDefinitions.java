@@ -10,6 +10,7 @@ import io.felucca.engine.stream.ConnectorStream;
 import io.felucca.engine.stream.StreamDefinition;
 import io.felucca.session.Relation;
 import io.felucca.spi.Connector;
+import io.felucca.spi.Source;
 import io.felucca.sql.catalog.Catalog;
 import io.felucca.sql.parse.Cell;
 import io.felucca.sql.parse.Option;
@@ -19,20 +20,41 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Makes a stream's definition from {@code CREATE STREAM}, and keeps it as text. The text has the
  * statement, and what the statement does not say, which is the options that the connection had
- * set, the columns that a connector supplied, and whether the stream has been closed.
+ * set, what a connector supplied, and whether the stream has been closed.
  */
 public final class StreamDefinitions {
 
     private static final String OPTION = "option.";
     private static final String CONNECTION = "connection.";
 
+    private static final String TIME = "time";
+    private static final String LIVE = "live";
+
     private static final List<Setting<?>> OPTIONS = Setting.STREAM_OPTIONS;
+
+    /** A live source is read outside any statement, so it keeps the limits that it was created under. */
+    private static final List<Setting<?>> LIVE_OPTIONS = Stream.concat(
+                    OPTIONS.stream(),
+                    Stream.of(Setting.ALLOWED_PATHS, Setting.MAX_VALUE_SIZE, Setting.MAX_IMAGE_PIXELS))
+            .toList();
+
+    /** The columns, and the one that the stream goes by if it declares no WATERMARK. */
+    private record Input(List<Field> fields, Optional<String> timeField, boolean live) {
+        int timeColumn() {
+            return timeField
+                    .map(fields.stream().map(Field::name).toList()::indexOf)
+                    .filter(place -> place >= 0)
+                    .orElse(Relation.NO_TIME_COLUMN);
+        }
+    }
 
     /** A definition that was read back. */
     record Stored(StreamDefinition definition, boolean closed) {}
@@ -64,13 +86,15 @@ public final class StreamDefinitions {
             }
         }
         checkColumns(create, connector != null);
-        List<Field> fields = declaredFields(create);
+        Input input = new Input(declaredFields(create), Optional.empty(), false);
         if (connector != null) {
-            refuseLiveOptions(create);
-            fields = ConnectorStream.define(connector, connection, fields, settings)
-                    .fields();
+            Source source = ConnectorStream.define(connector, connection, input.fields(), settings);
+            input = new Input(source.fields(), source.timeField(), source.isLive());
+            if (!input.live()) {
+                refuseLiveOptions(create);
+            }
         }
-        return definition(sql, create, fields, options, connection);
+        return definition(sql, create, input, options, connection);
     }
 
     static StoredText write(StreamDefinition definition) {
@@ -80,8 +104,13 @@ public final class StreamDefinitions {
                 .put("sql", definition.sql())
                 .put("columns", "CREATE STREAM s (" + columns + ")")
                 .putAll(CONNECTION, definition.connection());
-        OPTIONS.forEach(
-                option -> text.put(OPTION + option.name(), definition.options().text(option)));
+        definition.timeField().ifPresent(field -> text.put(TIME, field.name()));
+        if (definition.live()) {
+            text.put(LIVE, "true");
+        }
+        (definition.live() ? LIVE_OPTIONS : OPTIONS)
+                .forEach(option ->
+                        text.put(OPTION + option.name(), definition.options().text(option)));
         return text;
     }
 
@@ -93,26 +122,24 @@ public final class StreamDefinitions {
     static Stored read(StoredText text, Catalog catalog) {
         Settings options = Settings.DEFAULTS;
         Map<String, String> stored = text.getAll(OPTION);
-        for (Setting<?> option : OPTIONS) {
+        for (Setting<?> option : text.has(LIVE) ? LIVE_OPTIONS : OPTIONS) {
             options = options.with(option, stored.getOrDefault(option.name(), option.standard()));
         }
         Statement.CreateStream create = text.statement("sql", Statement.CreateStream.class, catalog);
         List<Field> fields = declaredFields(
                 create.columns().isEmpty() ? text.statement("columns", Statement.CreateStream.class, catalog) : create);
+        Input input =
+                new Input(fields, text.has(TIME) ? Optional.of(text.get(TIME)) : Optional.empty(), text.has(LIVE));
         return new Stored(
-                definition(text.get("sql"), create, fields, options, text.getAll(CONNECTION)), text.has("closed"));
+                definition(text.get("sql"), create, input, options, text.getAll(CONNECTION)), text.has("closed"));
     }
 
     private static StreamDefinition definition(
-            String sql,
-            Statement.CreateStream create,
-            List<Field> columns,
-            Settings options,
-            Map<String, String> connection) {
+            String sql, Statement.CreateStream create, Input input, Settings options, Map<String, String> connection) {
         Statement.Watermark watermark = create.watermark();
-        List<Field> fields = new ArrayList<>(columns);
-        int timeColumn = watermark == null ? Relation.NO_TIME_COLUMN : watermark.columnIn(columns);
-        if (watermark != null) {
+        List<Field> fields = new ArrayList<>(input.fields());
+        int timeColumn = watermark == null ? input.timeColumn() : watermark.columnIn(fields);
+        if (timeColumn != Relation.NO_TIME_COLUMN) {
             Field time = fields.get(timeColumn);
             fields.set(timeColumn, new Field(time.name(), time.type(), false));
         }
@@ -138,7 +165,8 @@ public final class StreamDefinitions {
                 watermark == null ? 0 : watermark.delayMillis(),
                 options,
                 Map.copyOf(connection),
-                false);
+                false,
+                input.live());
     }
 
     private static Setting<?> streamOption(String key, List<String> keys) {

@@ -68,7 +68,8 @@ public enum SystemTable {
                         number("retained_rows"),
                         number("queries"),
                         text("late"),
-                        text("retention"));
+                        text("retention"),
+                        text("error"));
             case QUERIES ->
                 List.of(
                         number("id"),
@@ -138,7 +139,8 @@ public enum SystemTable {
                 status.retainedRows(),
                 queries,
                 definition.derived() ? null : definition.options().get(Setting.DIVERT_LATE) ? "divert" : "fail",
-                stream instanceof LiveStream ? definition.options().text(Setting.RETENTION) : null);
+                stream instanceof LiveStream ? definition.options().text(Setting.RETENTION) : null,
+                stream instanceof LiveStream live ? live.outage() : null);
     }
 
     /** A named query is one row, however many runs it has. */

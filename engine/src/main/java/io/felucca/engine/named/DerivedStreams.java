@@ -165,7 +165,8 @@ final class DerivedStreams implements Registry.Keeper {
                 Relation.PUBLIC, query.name().name(), Relation.Kind.STREAM, columns, List.of(), List.of(), timeColumn);
         Settings options = query.settings().with(Setting.HEARTBEAT, "off").with(Setting.IDLE_TIMEOUT, "off");
         return new LiveStream(
-                new StreamDefinition(query.sql(), relation, Map.of(), 0, options, Map.of(), true), database.sequence());
+                new StreamDefinition(query.sql(), relation, Map.of(), 0, options, Map.of(), true, false),
+                database.sequence());
     }
 
     /** Returns what the stream uses. */

@@ -123,7 +123,7 @@ final class Insertion {
 
     private Target stream() {
         if (!(database.stream(relation) instanceof LiveStream stream)
-                || stream.definition().derived()) {
+                || !stream.definition().takesInserts()) {
             throw insert.target()
                     .position()
                     .error(

@@ -25,6 +25,12 @@ final class Waiting {
     }
 
     String describe(Dataflow flow, Inputs inputs) {
+        for (Stream stream : streams) {
+            String outage = stream instanceof LiveStream live ? live.outage() : null;
+            if (outage != null) {
+                return "stream " + stream.definition().name() + " to reconnect: " + outage;
+            }
+        }
         String cause = cause(flow, inputs);
         BitSet triggers = new BitSet();
         addTriggers(plan, triggers);
@@ -86,7 +92,8 @@ final class Waiting {
                     + Texts.count(flow.heldRows(), "row") + " of other streams."
                     + (definition.derived()
                             ? " It follows its query's clock."
-                            : " Insert into it, ADVANCE or CLOSE it, or give it an idle_timeout.");
+                            : (definition.live() ? "" : " Insert into it,")
+                                    + " ADVANCE or CLOSE it, or give it an idle_timeout.");
         }
         if (definition.derived()) {
             return "rows or time from the query of stream " + name + ": " + position;

@@ -8,6 +8,7 @@ import io.felucca.api.Type;
 import io.felucca.engine.database.Database;
 import io.felucca.engine.stream.LiveStream;
 import io.felucca.engine.stream.Stream;
+import io.felucca.engine.stream.StreamDefinition;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Outcome;
 import io.felucca.session.Prepared;
@@ -21,7 +22,7 @@ import java.util.List;
 final class StreamControl {
     private StreamControl() {}
 
-    /** The stream that a statement feeds. */
+    /** The stream that a statement feeds. One with a live source can be advanced and closed. */
     static LiveStream liveStream(Name name, String verb, Planning planning) {
         Relation relation = planning.analyzer().resolve(name);
         if (relation.kind() != Relation.Kind.STREAM) {
@@ -32,10 +33,12 @@ final class StreamControl {
                                     + relation.kind().word());
         }
         Stream stream = planning.database().stream(relation);
-        if (stream instanceof LiveStream live && !live.definition().derived()) {
+        StreamDefinition definition = stream.definition();
+        if (stream instanceof LiveStream live
+                && (definition.takesInserts() || (definition.live() && !verb.equals("INSERT")))) {
             return live;
         }
-        throw name.position().error(SqlState.BAD_SQL, stream.definition().takesNo(verb));
+        throw name.position().error(SqlState.BAD_SQL, definition.takesNo(verb));
     }
 
     static Command advance(Statement.Advance advance, Planning planning) {

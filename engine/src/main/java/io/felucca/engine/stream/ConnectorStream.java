@@ -40,6 +40,16 @@ public final class ConnectorStream implements Stream {
         return connector.define(options, fields, environment);
     }
 
+    /** Asks again for the source of a stream that exists. */
+    static Source redefine(Connector connector, StreamDefinition stream, Environment environment) {
+        Source source = define(connector, stream.connection(), stream.fields(), environment);
+        if (!Field.types(source.fields()).equals(stream.types()) || source.isLive() != stream.live()) {
+            throw new FeluccaException(
+                    SqlState.BAD_DATA, "the input no longer has the columns that the stream was created with");
+        }
+        return source;
+    }
+
     @Override
     public StreamDefinition definition() {
         return definition;
@@ -52,11 +62,7 @@ public final class ConnectorStream implements Stream {
      */
     public SourcePass open(int number, @Nullable Long query, List<AbstractType> types, Settings settings) {
         try {
-            Source source = define(connector.get(), definition.connection(), definition.fields(), settings);
-            if (!Field.types(source.fields()).equals(definition.types())) {
-                throw new FeluccaException(
-                        SqlState.BAD_DATA, "the input no longer has the columns that the stream was created with");
-            }
+            Source source = redefine(connector.get(), definition, settings);
             ValueCheck check = ValueCheck.ofRows(definition, types, settings);
             Source.Reader reader = source.version()
                     .filter(version -> settings.get(Setting.SHARE))

@@ -1,9 +1,12 @@
 package io.felucca.engine.stream;
 
+import io.felucca.api.Batch;
+import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
 import io.felucca.engine.stream.DeadLetters.Reason;
 import io.felucca.engine.stream.Verdict.Diverted;
 import io.felucca.session.Warning;
+import io.felucca.spi.Source;
 import io.felucca.value.Texts;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -52,7 +55,30 @@ final class Diversions {
         }
     }
 
-    void add(Reason reason, @Nullable String origin, String data, String cause) {
+    /** Files a chunk's bad records, and returns the rows that fit the stream. {@code valid} gets the number of each. */
+    Batch sift(Source.Chunk chunk, ValueCheck check, int[] valid) {
+        for (Source.Rejected rejected : chunk.rejected()) {
+            add(Reason.INVALID, rejected.origin(), rejected.text(), rejected.cause());
+        }
+        Batch rows = chunk.rows();
+        int count = 0;
+        for (int row = 0; row < rows.size(); row++) {
+            FeluccaException problem = check.problem(rows, row);
+            if (problem == null) {
+                valid[count++] = row;
+            } else {
+                add(Reason.INVALID, chunk.origin().apply(row), Texts.wholeRow(rows, row), problem.getMessage());
+            }
+        }
+        if (count == rows.size()) {
+            return rows;
+        }
+        Batch kept = new Batch(stream.types(), count);
+        kept.addRows(rows, valid, count);
+        return kept;
+    }
+
+    private void add(Reason reason, @Nullable String origin, String data, String cause) {
         sequence.deadLetters().add(sequence.clock().millis(), stream.name(), query, reason, origin, data, cause);
         tallies.computeIfAbsent(
                         reason, first -> new Tally((origin == null ? Texts.brief(data) : origin) + ": " + cause))

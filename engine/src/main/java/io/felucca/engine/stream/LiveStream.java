@@ -11,16 +11,21 @@ import io.felucca.runtime.state.WindowStore;
 import io.felucca.runtime.time.Reorderer;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Warning;
+import io.felucca.spi.AbstractType;
+import io.felucca.spi.Connector;
+import io.felucca.spi.Source;
 import io.felucca.storage.log.StreamLog;
 import io.felucca.value.Footprint;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stream that takes inserts, or a query's rows. It judges rows, puts them in order, logs them and releases them to its queries. All its
- * state is guarded by the {@link Sequence}.
+ * A stream that takes inserts, or the rows of a query or a live source. It judges rows, puts them in order, logs them and
+ * releases them to its queries. All its state is guarded by the {@link Sequence}.
  */
 public final class LiveStream implements Stream {
     /** The most that a stream holds for its delay, or that a transaction holds for a stream. */
@@ -54,6 +59,7 @@ public final class LiveStream implements Stream {
     private volatile @Nullable Runnable clockSource;
 
     private volatile @Nullable FeluccaException gone;
+    private volatile @Nullable LiveInput input;
 
     /** What {@code sys.streams} shows. */
     public record Status(
@@ -98,6 +104,40 @@ public final class LiveStream implements Stream {
         synchronized (sequence) {
             silence.start();
         }
+    }
+
+    /** Begins to read the stream's live source. */
+    public void connect(Supplier<Connector> connector, Supplier<List<AbstractType>> types) {
+        LiveInput started = new LiveInput(this, connector, types);
+        input = started;
+        started.start();
+    }
+
+    /** Why its live source gives no rows, or null. */
+    public @Nullable String outage() {
+        return link().error();
+    }
+
+    private LiveInput.Link link() {
+        LiveInput current = input;
+        return current == null ? LiveInput.Link.UP : current.link();
+    }
+
+    private void disconnect() {
+        LiveInput current = input;
+        if (current != null) {
+            current.stop();
+        }
+    }
+
+    /** Sets a live source's bad records aside, and returns the rest. */
+    Batch sift(Source.Chunk chunk, ValueCheck check) {
+        Diversions diversions = new Diversions(definition, punctuality, sequence, null);
+        Batch rows = diversions.sift(chunk, check, new int[chunk.rows().size()]);
+        synchronized (sequence) {
+            divertedRows += diversions.count();
+        }
+        return rows;
     }
 
     /** Waits until no query of this stream is too far behind. It must be called outside the sequence. */
@@ -212,6 +252,7 @@ public final class LiveStream implements Stream {
 
     /** {@code CLOSE STREAM}. Closing again does nothing. */
     public void close() {
+        disconnect();
         synchronized (sequence) {
             requirePresent();
             if (closed) {
@@ -235,6 +276,7 @@ public final class LiveStream implements Stream {
 
     /** Takes the stream out of use for good. Whoever still has it gets {@code cause}. */
     public void remove(FeluccaException cause) {
+        disconnect();
         synchronized (sequence) {
             gone = cause;
             silence.stop();
@@ -336,7 +378,8 @@ public final class LiveStream implements Stream {
     public Status status() {
         synchronized (sequence) {
             ageLog();
-            String state = gone != null ? "failed" : closed ? "closed" : silence.isIdle() ? "idle" : "open";
+            String running = Objects.requireNonNullElse(link().state(), silence.isIdle() ? "idle" : "open");
+            String state = gone != null ? "failed" : closed ? "closed" : running;
             long retained = log.endOffset() - log.startOffset();
             return new Status(state, watermark, acceptedRows, divertedRows, reorderer.heldRows(), retained);
         }

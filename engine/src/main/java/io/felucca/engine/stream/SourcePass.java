@@ -3,12 +3,10 @@ package io.felucca.engine.stream;
 import io.felucca.api.Batch;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
-import io.felucca.engine.stream.DeadLetters.Reason;
 import io.felucca.runtime.flow.Event;
 import io.felucca.runtime.time.Reorderer;
 import io.felucca.session.Warning;
 import io.felucca.spi.Source;
-import io.felucca.value.Texts;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -88,11 +86,9 @@ public final class SourcePass implements AutoCloseable {
             return;
         }
         long before = diversions.count();
-        for (Source.Rejected rejected : chunk.rejected()) {
-            diversions.add(Reason.INVALID, rejected.origin(), rejected.text(), rejected.cause());
-        }
+
         int[] valid = new int[chunk.rows().size()];
-        Batch rows = withoutInvalidRows(chunk, valid);
+        Batch rows = diversions.sift(chunk, check, valid);
         Batch accepted = timed(rows, row -> chunk.origin().apply(valid[row]));
         long diverted = diversions.count() - before;
         divertedRows += diverted;
@@ -104,27 +100,6 @@ public final class SourcePass implements AutoCloseable {
                     "the rows that stream " + definition.name() + " holds for its delay fill a quarter of the heap."
                             + " Declare less delay.");
         }
-    }
-
-    /** The rows that fit the stream. {@code valid} gets the number in the chunk of each. */
-    private Batch withoutInvalidRows(Source.Chunk chunk, int[] valid) {
-        Batch rows = chunk.rows();
-        int count = 0;
-        for (int row = 0; row < rows.size(); row++) {
-            FeluccaException problem = check.problem(rows, row);
-            if (problem == null) {
-                valid[count++] = row;
-            } else {
-                diversions.add(
-                        Reason.INVALID, chunk.origin().apply(row), Texts.wholeRow(rows, row), problem.getMessage());
-            }
-        }
-        if (count == rows.size()) {
-            return rows;
-        }
-        Batch kept = new Batch(definition.types(), count);
-        kept.addRows(rows, valid, count);
-        return kept;
     }
 
     private Batch timed(Batch rows, IntFunction<String> origins) {

@@ -21,6 +21,7 @@ import java.util.Optional;
  *  @param options holds the stream's own options; its other settings mean nothing
  * @param connection the {@link #CONNECTOR} and its options; empty for a stream that takes inserts
  * @param derived whether its rows and their times come from a query
+ * @param live whether its connector has an endless source
  */
 public record StreamDefinition(
         String sql,
@@ -30,7 +31,8 @@ public record StreamDefinition(
         long delayMillis,
         Settings options,
         Map<String, String> connection,
-        boolean derived) {
+        boolean derived,
+        boolean live) {
     /** The option that names a connector. */
     public static final String CONNECTOR = "connector";
 
@@ -62,10 +64,15 @@ public record StreamDefinition(
         return timeColumn() == Relation.NO_TIME_COLUMN ? Optional.empty() : Optional.of(fields().get(timeColumn()));
     }
 
+    /** Whether INSERT gives it its rows. */
+    public boolean takesInserts() {
+        return !derived && connection.isEmpty();
+    }
+
     /** Why a statement that feeds a stream does not apply to one that has a connector or is derived. */
     public String takesNo(String verb) {
-        return verb + " does not apply to stream " + name() + ": its rows, its watermark and its end come from its "
-                + (derived ? "query" : "connector, " + connection.get(CONNECTOR));
+        return verb + " does not apply to stream " + name() + ": its rows" + (live ? "" : ", its watermark and its end")
+                + " come from its " + (derived ? "query" : "connector, " + connection.get(CONNECTOR));
     }
 
     /** A time as the stream's own rows spell it. */
