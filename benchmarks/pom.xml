@@ -22,6 +22,10 @@
       <artifactId>felucca-jdbc-driver</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.felucca</groupId>
+      <artifactId>felucca-media</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.espertech</groupId>
       <artifactId>esper-compiler</artifactId>
       <version>${esper.version}</version>

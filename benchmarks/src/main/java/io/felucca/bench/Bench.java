@@ -1,5 +1,6 @@
 package io.felucca.bench;
 
+import io.felucca.bench.media.MediaBench;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -66,7 +67,7 @@ public final class Bench implements Callable<Integer> {
     }
 
     static int run(PrintWriter out, String... arguments) {
-        CommandLine line = new CommandLine(new Bench(out));
+        CommandLine line = new CommandLine(new Bench(out)).addSubcommand(new MediaBench(out));
         return line.setCaseInsensitiveEnumValuesAllowed(true).setOut(out).execute(arguments);
     }
 
