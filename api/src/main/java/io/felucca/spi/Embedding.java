@@ -13,9 +13,9 @@ public interface Embedding {
     }
 
     /**
-     * A value's point, which is asked for once as a row enters an index and is never changed. A value with none is compared
-     * with every other, and so are two whose points differ in length. The function must not give NULL for two values
-     * that have points.
+     * A value's point, which an index keeps with its row and never changes. A value with none is compared with every
+     * other, and so are two whose points differ in length. The function must not give NULL for two values that have
+     * points.
      */
     float @Nullable [] point(Object value, Environment environment);
 

@@ -52,7 +52,9 @@ final class JoinLowering implements Lowering<Join> {
         // Where times bound a join, most of a key's rows match, and a list is faster than a tree.
         TimeBounds bounds = new TimeBounds(join);
         boolean orders = bounds.reach(0).isEmpty() && bounds.reach(1).isEmpty();
-        SemiJoin.Match match = inputs.match(StreamProperties.expressions(join).get(0), orders);
+        SemiJoin.Match match = inputs.match(
+                StreamProperties.expressions(join).get(0),
+                orders ? JoinTerms.Search.ALL : JoinTerms.Search.ORDER_IF_NO_KEYS);
         JoinInput left = input(inputs, 0, match.left(), type.generatesNullsOnRight());
         JoinInput right = input(inputs, 1, match.right(), type.generatesNullsOnLeft());
         OperatorSpec spec = JoinProperties.isLookup(join)
@@ -61,7 +63,7 @@ final class JoinLowering implements Lowering<Join> {
         return inputs.withoutComputed(inputs.add(spec, List.of(match)));
     }
 
-    private static JoinInput input(JoinInputs inputs, int side, Access access, boolean preserved) {
+    static JoinInput input(JoinInputs inputs, int side, Access access, boolean preserved) {
         return new JoinInput(inputs.types(side), access, inputs.leavesInOrder(side), preserved, inputs.horizon(side));
     }
 

@@ -1,11 +1,14 @@
 package io.felucca.sql.continuous;
 
 import io.felucca.api.Type;
+import io.felucca.planner.function.Likeness;
 import io.felucca.planner.rule.Rexes;
 import io.felucca.runtime.code.Code;
 import io.felucca.runtime.code.PairCondition;
 import io.felucca.runtime.join.Access;
+import io.felucca.runtime.join.Proximity;
 import io.felucca.sql.codegen.Expressions;
+import io.felucca.sql.codegen.PluginComparison;
 import io.felucca.sql.codegen.Widening;
 import io.felucca.sql.scalar.Casts;
 import io.felucca.sql.types.Types;
@@ -16,21 +19,30 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shares a join's condition out among what can answer it: equalities are hashed, up to two inequalities are searched in
- * order, and the rest is tested on each pair that is left.
+ * Shares a join's condition out among what can answer it: equalities are hashed, a threshold of similarity or else up to two
+ * inequalities are searched, and the rest is tested on each pair that is left.
  */
 final class JoinTerms {
+    /** What may be indexed. */
+    enum Search {
+        KEYS,
+        ORDER_IF_NO_KEYS,
+        ALL
+    }
+
     /** One input, and the values that are computed after its columns for the sake of the indexes. */
     static final class Side {
         private final RelNode rel;
@@ -46,6 +58,10 @@ final class JoinTerms {
 
         List<Type> types() {
             return columns.stream().map(JoinTerms::type).toList();
+        }
+
+        private RelDataType rowType() {
+            return RexUtil.createStructType(rel.getCluster().getTypeFactory(), columns);
         }
 
         boolean computes() {
@@ -98,17 +114,23 @@ final class JoinTerms {
     /** The conditions on one side alone. */
     private final List<RexNode> guards = new ArrayList<>();
 
-    /** With {@code orders}, inequalities are indexed even where there are keys. */
-    JoinTerms(Side left, Side right, RexNode condition, boolean orders) {
+    private final Likeness.@Nullable Threshold threshold;
+
+    JoinTerms(Side left, Side right, RexNode condition, Search search) {
         this.left = left;
         this.right = right;
         builder = left.rel.getCluster().getRexBuilder();
         List<RexNode> conjuncts = Rexes.conjuncts(condition);
-        boolean ordered = orders
-                || conjuncts.stream()
-                        .map(this::comparison)
-                        .flatMap(Optional::stream)
-                        .noneMatch(Comparison::isEquality);
+        threshold = conjuncts.stream()
+                .filter(conjunct -> search != Search.KEYS && Expressions.isDeterministic(conjunct))
+                .flatMap(conjunct -> Likeness.threshold(conjunct, left::has, right::has).stream())
+                .findFirst()
+                .orElse(null);
+        boolean keyless = conjuncts.stream()
+                .map(this::comparison)
+                .flatMap(Optional::stream)
+                .noneMatch(Comparison::isEquality);
+        boolean ordered = threshold == null && (search == Search.ALL || (search == Search.ORDER_IF_NO_KEYS && keyless));
         for (RexNode conjunct : conjuncts) {
             Optional<Comparison> comparison = comparison(conjunct);
             if (comparison.isPresent() && comparison.get().isEquality()) {
@@ -188,7 +210,7 @@ final class JoinTerms {
 
     /** How a side finds its partners. This adds to the side the columns that it needs. */
     Access access(Side side) {
-        List<RexNode> own = guards.stream().filter(side::has).toList();
+        List<RexNode> own = guardsOf(side);
         List<Integer> required = new ArrayList<>();
         if (!own.isEmpty()) {
             required.add(side.column(guarded(own, builder.makeLiteral(true))));
@@ -211,11 +233,27 @@ final class JoinTerms {
                     kind == SqlKind.GREATER_THAN || kind == SqlKind.GREATER_THAN_OR_EQUAL,
                     kind == SqlKind.GREATER_THAN || kind == SqlKind.LESS_THAN));
         }
-        return new Access(keyColumns, required, ordered);
+        Proximity proximity = null;
+        if (threshold != null) {
+            proximity = PluginComparison.of(threshold, column(side, compared(side, threshold), own));
+            required.add(proximity.column());
+        }
+        return new Access(keyColumns, required, ordered, proximity);
+    }
+
+    private List<RexNode> guardsOf(Side side) {
+        return guards.stream().filter(side::has).toList();
+    }
+
+    private RexNode compared(Side side, Likeness.Threshold by) {
+        return side == left ? by.likeness().left() : by.likeness().right();
     }
 
     private int column(Side side, Comparison comparison, List<RexNode> guards) {
-        RexNode value = side == left ? comparison.left() : comparison.right();
+        return column(side, side == left ? comparison.left() : comparison.right(), guards);
+    }
+
+    private int column(Side side, RexNode value, List<RexNode> guards) {
         return side.column(value instanceof RexInputRef || guards.isEmpty() ? value : guarded(guards, value));
     }
 
@@ -228,9 +266,29 @@ final class JoinTerms {
     /** The test of each pair, if any is needed. */
     @Nullable
     Code<PairCondition> rest(Compilation compilation) {
-        return rest.isEmpty()
-                ? null
-                : compilation.keep(Expressions.pairCondition(
-                        builder, left.rel.getRowType(), right.rel.getRowType(), Rexes.and(builder, rest)));
+        if (rest.isEmpty()) {
+            return null;
+        }
+        RexNode condition = overComputed(Rexes.and(builder, rest));
+        return compilation.keep(Expressions.pairCondition(builder, left.rowType(), right.rowType(), condition));
+    }
+
+    /** An expression over both sides with their computed columns, from which it takes the values that a threshold compares. */
+    private RexNode overComputed(RexNode expression) {
+        int middle = left.columns.size();
+        for (Side side : List.of(left, right)) {
+            if (threshold != null && expression.equals(compared(side, threshold))) {
+                int column = column(side, expression, guardsOf(side));
+                return new RexInputRef(
+                        side == left ? column : middle + column,
+                        side.columns.get(column).getType());
+            }
+        }
+        if (expression instanceof RexCall call) {
+            return call.clone(
+                    call.getType(),
+                    call.getOperands().stream().map(this::overComputed).toList());
+        }
+        return Rexes.renumber(expression, column -> column < right.offset ? column : column - right.offset + middle);
     }
 }

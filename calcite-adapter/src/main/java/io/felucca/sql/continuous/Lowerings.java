@@ -19,6 +19,7 @@ final class Lowerings {
             new BoundsLowering(),
             new WindowTableLowering(),
             new SampleLowering(),
+            new NearestLowering(),
             new JoinLowering(),
             new MultiwayJoinLowering(),
             new SubqueryLowering(),

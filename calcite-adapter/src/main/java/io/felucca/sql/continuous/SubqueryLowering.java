@@ -24,7 +24,7 @@ final class SubqueryLowering implements Lowering<SubqueryJoin> {
                     inputs, join.kind() == SubqueryJoin.Kind.LEFT ? JoinRelType.LEFT : JoinRelType.INNER, true);
         }
         List<SemiJoin.Match> matches = join.expressions().stream()
-                .map(condition -> inputs.match(condition, true))
+                .map(condition -> inputs.match(condition, JoinTerms.Search.ALL))
                 .toList();
         OperatorSpec spec = new SemiJoin.Spec(
                 SemiJoin.Kind.valueOf(join.kind().name()),

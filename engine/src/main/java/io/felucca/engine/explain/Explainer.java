@@ -6,6 +6,7 @@ import io.felucca.engine.database.MeasuredStatistics;
 import io.felucca.engine.database.QueryInputs;
 import io.felucca.engine.query.ContinuousQuery;
 import io.felucca.engine.query.QueryStatus;
+import io.felucca.engine.setting.Setting;
 import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.LiveStream;
 import io.felucca.engine.stream.Stream;
@@ -50,6 +51,7 @@ public final class Explainer {
         if (plan.streams().stream().map(database::stream).anyMatch(LiveStream.class::isInstance)) {
             for (ContinuousQuery query : database.queries().list()) {
                 if (query.runs(plan, arguments)
+                        && query.settings().get(Setting.APPROXIMATE).equals(settings.get(Setting.APPROXIMATE))
                         && query.settings().toolbox() == settings.toolbox()
                         && query.status().rowsIn() > 0) {
                     return analyze(query);

@@ -2,16 +2,18 @@ package io.felucca.engine.explain;
 
 import io.felucca.api.Field;
 import io.felucca.engine.database.Database;
+import io.felucca.engine.setting.Setting;
+import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.LiveStream;
 import io.felucca.runtime.flow.Plan;
+import io.felucca.runtime.join.Proximity;
 import io.felucca.runtime.window.StoredWindow;
-import io.felucca.spi.Environment;
 import io.felucca.sql.continuous.ContinuousPlan;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Notes what a plan has in common with the other queries on its streams: the predicate index, and the window store. */
+/** Notes a plan's indexes, and what it has in common with the other queries on its streams. */
 final class StreamNotes {
     private StreamNotes() {}
 
@@ -20,8 +22,8 @@ final class StreamNotes {
      *
      * @param indexed false for a query that is known to take every row
      */
-    static PlanText of(ContinuousPlan plan, boolean indexed, Database database, Environment environment) {
-        PlanText text = new PlanText(plan, environment);
+    static PlanText of(ContinuousPlan plan, boolean indexed, Database database, Settings settings) {
+        PlanText text = new PlanText(plan, settings);
         List<Integer> tested = indexed ? plan.guard().columns() : List.of();
         List<Plan.Node> nodes = plan.plan().allNodes();
         for (int operator = 0; operator < nodes.size(); operator++) {
@@ -33,6 +35,9 @@ final class StreamNotes {
                             operator,
                             "predicate index on " + names(tested, stream) + users(queries, "query", "queries"));
                 }
+            } else if (nodes.get(operator) instanceof Plan.Operation node && Proximity.isSearchedBy(node.spec())) {
+                text.note(
+                        operator, "similarity index, " + (settings.get(Setting.APPROXIMATE) ? "approximate" : "exact"));
             } else if (nodes.get(operator) instanceof Plan.Operation node
                     && node.spec() instanceof StoredWindow window) {
                 LiveStream stream = live(plan, window.stream(), database);

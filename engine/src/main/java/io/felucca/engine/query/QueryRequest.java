@@ -40,7 +40,14 @@ public record QueryRequest(
         Warnings warnings) {
     public Bindings bindings(Map<Integer, WindowStore.Access> windowStores) {
         return new Bindings(
-                arguments, settings, probes, windowStores, settings.get(Setting.ADAPTIVE), calls, new RunConstants());
+                arguments,
+                settings,
+                probes,
+                windowStores,
+                settings.get(Setting.ADAPTIVE),
+                settings.get(Setting.APPROXIMATE),
+                calls,
+                new RunConstants());
     }
 
     /** Each table's rows as they are now. */

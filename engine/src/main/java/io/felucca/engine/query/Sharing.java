@@ -22,6 +22,7 @@ final class Sharing {
     private static final List<Setting<?>> SETTINGS = List.of(
             Setting.ADAPTIVE,
             Setting.TOOLBOX,
+            Setting.APPROXIMATE,
             Setting.MAX_STATE,
             Setting.MAX_VALUE_SIZE,
             Setting.MAX_IMAGE_PIXELS,

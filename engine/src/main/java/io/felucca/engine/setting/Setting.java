@@ -61,6 +61,8 @@ public record Setting<T>(String name, Scope scope, String standard, Function<Str
             "accurate",
             Setting::toolbox,
             "Which method the media functions use: accurate or fast.");
+    public static final Setting<Boolean> APPROXIMATE =
+            choice("index", "exact", "approximate", "Whether a similarity index may miss a few rows, to be faster.");
     public static final Setting<Long> MAX_BACKLOG =
             size("max_backlog", "1 GB", "The most unread results of one query, or input that it keeps while paused.");
     public static final Setting<Long> MAX_STATE = size(
@@ -114,6 +116,7 @@ public record Setting<T>(String name, Scope scope, String standard, Function<Str
             ADAPTIVE,
             SHARE,
             TOOLBOX,
+            APPROXIMATE,
             MAX_BACKLOG,
             MAX_STATE,
             STATE_TTL,
@@ -138,7 +141,6 @@ public record Setting<T>(String name, Scope scope, String standard, Function<Str
     /** Names that the language reserves for features that this release does not have. */
     private static final Set<String> UNSUPPORTED = Set.of(
             "expected_rate",
-            "index",
             "keep",
             "latency",
             "latency_utility",

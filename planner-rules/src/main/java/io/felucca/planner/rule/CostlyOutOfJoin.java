@@ -14,7 +14,8 @@ import org.apache.calcite.tools.RelBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A join tests its pairs one at a time. A filter can give them to all the cores, so it takes the costly conditions.
+ * A join tests its pairs one at a time. A filter can give them to all the cores, so it takes the costly conditions
+ * that no index answers.
  *
  * <pre>
  * Join(a.k = b.k AND DETECT(a.x, b.y) > 0.5)   =>   Filter(DETECT(a.x, b.y) > 0.5)
@@ -37,6 +38,7 @@ final class CostlyOutOfJoin extends Rewrite<Join> {
         int leftWidth = Rexes.width(join.getLeft());
         Map<Boolean, List<RexNode>> lifted = Rexes.conjuncts(join.getCondition()).stream()
                 .collect(Collectors.partitioningBy(each -> Routines.isCostly(each)
+                        && !Rexes.isThreshold(each, join)
                         && KeyEquality.of(each, 0, leftWidth, leftWidth, Rexes.width(join)) == null));
         List<RexNode> above = lifted.getOrDefault(true, List.of());
         RexNode condition = Rexes.and(builder.getRexBuilder(), lifted.getOrDefault(false, List.of()));

@@ -33,6 +33,7 @@ public final class Rewrites {
                 new MergeProjects(),
                 new FilterBelowProject(),
                 new CheapConditionsFirst(deterministic),
+                new ThresholdIntoJoin(deterministic),
                 new FilterBelowUnion(),
                 new FilterBelowPattern(deterministic),
                 new QualifyBelowProject(deterministic),
@@ -64,6 +65,7 @@ public final class Rewrites {
         rel = run(rel, List.of(new CostlyOutOfJoin(), new CostlyAboveJoin(deterministic)));
         rel = ColumnPruning.apply(run(rel, List.of(new ComputeJoinKeys())));
         rel = run(rel, List.of(new MergeProjects(), new CalculateBelowWindow(), new DistinctEndlessSubquery()));
+        rel = run(rel, List.of(new JoinOnlyNearest(deterministic)));
         return run(
                 rel, List.of(new TablesAsOfBoundary(), new SubqueryTablesAsOfBoundary(), new SetTablesAsOfBoundary()));
     }

@@ -1,6 +1,7 @@
 package io.felucca.planner.rule;
 
 import com.google.common.collect.ImmutableSet;
+import io.felucca.planner.function.Likeness;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
@@ -54,6 +56,14 @@ public final class Rexes {
     public static boolean isOver(RexNode expression, int from, int to) {
         ImmutableBitSet columns = columnsOf(expression);
         return !columns.isEmpty() && ImmutableBitSet.range(from, to).contains(columns);
+    }
+
+    /** Whether a conjunct of a join's condition is a threshold that a similarity index can search by. */
+    static boolean isThreshold(RexNode conjunct, Join join) {
+        int middle = width(join.getLeft());
+        return Likeness.threshold(
+                        conjunct, value -> isOver(value, 0, middle), value -> isOver(value, middle, width(join)))
+                .isPresent();
     }
 
     public static List<RexNode> conjuncts(RexNode condition) {

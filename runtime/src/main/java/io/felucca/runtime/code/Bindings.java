@@ -12,6 +12,7 @@ import java.util.Map;
  * @param storedTables by their numbers in the plan, the tables that are to be read from their stores
  * @param windowStores by the streams' numbers in the plan, where windows may keep rows together with other queries'
  * @param adaptive whether filters and joins may change their order as they run
+ * @param approximate whether a similarity index may miss a few rows
  */
 public record Bindings(
         Batch arguments,
@@ -19,10 +20,11 @@ public record Bindings(
         Map<Integer, StoredTable> storedTables,
         Map<Integer, WindowStore.Access> windowStores,
         boolean adaptive,
+        boolean approximate,
         CostlyCalls calls,
         RunConstants constants) {
     public Bindings(Batch arguments, Environment environment, Map<Integer, StoredTable> storedTables) {
-        this(arguments, environment, storedTables, Map.of(), true, CostlyCalls.DIRECT, new RunConstants());
+        this(arguments, environment, storedTables, Map.of(), true, false, CostlyCalls.DIRECT, new RunConstants());
     }
 
     public Bindings(Batch arguments, Environment environment) {
@@ -30,6 +32,7 @@ public record Bindings(
     }
 
     public Bindings with(CostlyCalls other) {
-        return new Bindings(arguments, environment, storedTables, windowStores, adaptive, other, constants);
+        return new Bindings(
+                arguments, environment, storedTables, windowStores, adaptive, approximate, other, constants);
     }
 }

@@ -52,8 +52,8 @@ public final class HashJoin implements Operator {
 
     private HashJoin(Spec spec, Bindings bindings) {
         keys = new KeyTable(spec.left().keyTypes());
-        left = new JoinSide(spec.left(), spec.right().preserved());
-        right = new JoinSide(spec.right(), spec.left().preserved());
+        left = new JoinSide(spec.left(), spec.right().preserved(), bindings);
+        right = new JoinSide(spec.right(), spec.left().preserved(), bindings);
         pairs = new Pairs(spec.left(), spec.right());
         test = new PairTest(spec.condition(), bindings);
         emitsDeletes = spec.emitsDeletes();
@@ -134,7 +134,7 @@ public final class HashJoin implements Operator {
             return 0;
         }
         int matches = 0;
-        if (other.ordered == null) {
+        if (other.searched == null) {
             for (; found != RowBag.NONE; found = other.rows.next(found)) {
                 if (!Pairs.hasNull(other.rows.rows(), other.guards, found)) {
                     matches += pair(round, op, slot, other, found);
@@ -143,7 +143,7 @@ public final class HashJoin implements Operator {
             return matches;
         }
         candidates.clear();
-        other.ordered.search(side.ids[row], side.changes, side.boundColumns, row, candidates);
+        other.searched.search(side.ids[row], side.changes, side.boundColumns, row, candidates);
         for (int i = 0; i < candidates.size(); i++) {
             matches += pair(round, op, slot, other, candidates.get(i));
         }

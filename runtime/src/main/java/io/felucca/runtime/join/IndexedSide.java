@@ -1,6 +1,7 @@
 package io.felucca.runtime.join;
 
 import io.felucca.api.Batch;
+import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.state.Ints;
 import io.felucca.runtime.state.KeyTable;
 
@@ -18,9 +19,9 @@ final class IndexedSide {
     private int[] keysOfChanges = {};
     private int[] keysOfSlots = {};
 
-    IndexedSide(Batch rows, Access access) {
+    IndexedSide(Batch rows, Access access, Bindings bindings) {
         this.rows = rows;
-        index = SlotIndex.of(rows, access.bounds());
+        index = SlotIndex.of(rows, access, bindings);
         boundColumns = access.boundColumns();
         keyColumns = Ints.toArray(access.keys());
         required = Ints.toArray(access.required());

@@ -1,6 +1,7 @@
 package io.felucca.runtime.join;
 
 import io.felucca.api.Batch;
+import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.state.Ints;
 import io.felucca.runtime.state.KeyTable;
 import io.felucca.runtime.state.RowBag;
@@ -15,8 +16,8 @@ final class JoinSide {
     /** Whether {@link #matches} is kept. */
     final boolean counted;
 
-    /** If the condition has inequalities, the rows that can have a partner in their order. */
-    final @Nullable SlotTrees ordered;
+    /** If the condition has inequalities or a threshold of similarity, the rows that can have a partner. */
+    final @Nullable SlotIndex searched;
 
     final int[] boundColumns;
     final int[] required;
@@ -24,7 +25,7 @@ final class JoinSide {
     final @Nullable Sweeper sweeper;
     private final int[] keyColumns;
 
-    /** If the rows are ordered, the key of each slot. */
+    /** If the rows are searched, the key of each slot. */
     private int[] keysOfSlots = {};
 
     /** For a preserved side: the slots whose padded row is in the answer. */
@@ -44,7 +45,7 @@ final class JoinSide {
 
     int to;
 
-    JoinSide(JoinInput input, boolean padsOther) {
+    JoinSide(JoinInput input, boolean padsOther, Bindings bindings) {
         rows = new RowBag(input.types(), input.firstInFirstOut());
         keyColumns = Ints.toArray(input.keys());
         preserved = input.preserved();
@@ -52,7 +53,7 @@ final class JoinSide {
         Access access = input.access();
         Horizon horizon = input.horizon();
         counted = preserved || (horizon != null && horizon.waitsForPartners());
-        ordered = access.bounds().isEmpty() ? null : new SlotTrees(rows.rows(), access.bounds());
+        searched = access.searches() ? SlotIndex.of(rows.rows(), access, bindings) : null;
         boundColumns = access.boundColumns();
         required = Ints.toArray(access.required());
         guards = access.guards();
@@ -78,10 +79,10 @@ final class JoinSide {
     /** Adds one of the changes' rows, and returns its slot. */
     int add(int row) {
         int slot = rows.add(ids[row], changes, row);
-        if (ordered != null && !Pairs.hasNull(changes, required, row)) {
+        if (searched != null && !Pairs.hasNull(changes, required, row)) {
             keysOfSlots = Ints.atLeast(keysOfSlots, slot + 1);
             keysOfSlots[slot] = ids[row];
-            ordered.add(ids[row], slot);
+            searched.add(ids[row], slot);
         }
         return slot;
     }
@@ -89,18 +90,18 @@ final class JoinSide {
     /** Removes the row that one of the changes deletes, and returns its slot. */
     int remove(int row) {
         int slot = rows.remove(ids[row], changes, row);
-        unorder(slot);
+        unindex(slot);
         return slot;
     }
 
     private void forget(int slot) {
-        unorder(slot);
+        unindex(slot);
         padded.clear(slot);
     }
 
-    private void unorder(int slot) {
-        if (ordered != null && !Pairs.hasNull(rows.rows(), required, slot)) {
-            ordered.remove(keysOfSlots[slot], slot);
+    private void unindex(int slot) {
+        if (searched != null && !Pairs.hasNull(rows.rows(), required, slot)) {
+            searched.remove(keysOfSlots[slot], slot);
         }
     }
 
@@ -113,6 +114,6 @@ final class JoinSide {
     }
 
     long bytes() {
-        return rows.bytes() + 4L * (matches.length + keysOfSlots.length) + (ordered == null ? 0 : ordered.bytes());
+        return rows.bytes() + 4L * (matches.length + keysOfSlots.length) + (searched == null ? 0 : searched.bytes());
     }
 }

@@ -2,6 +2,7 @@ package io.felucca.runtime.join;
 
 import io.felucca.api.Batch;
 import io.felucca.api.Column;
+import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.operator.Round;
 import io.felucca.runtime.state.Ints;
 import io.felucca.runtime.state.RowBag;
@@ -21,8 +22,9 @@ final class KeyMatcher extends Matcher {
     /** For each key that this step has touched: the key, and its first slot and count before that. */
     private final Ints before = new Ints();
 
-    KeyMatcher(SemiJoin.Match match, Batch leftRows, Batch rightRows, Ints unsettled, boolean single) {
-        super(match, leftRows, rightRows, unsettled);
+    KeyMatcher(
+            SemiJoin.Match match, Batch leftRows, Batch rightRows, Ints unsettled, boolean single, Bindings bindings) {
+        super(match, leftRows, rightRows, unsettled, bindings);
         this.single = single;
     }
 

@@ -1,6 +1,7 @@
 package io.felucca.runtime.join;
 
 import io.felucca.api.Batch;
+import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.operator.Round;
 import io.felucca.runtime.state.Ints;
 import io.felucca.runtime.state.KeyTable;
@@ -22,9 +23,9 @@ abstract class Matcher {
 
     private final KeyTable keys;
 
-    Matcher(SemiJoin.Match match, Batch leftRows, Batch rightRows, Ints unsettled) {
-        left = new IndexedSide(leftRows, match.left());
-        right = new IndexedSide(rightRows, match.right());
+    Matcher(SemiJoin.Match match, Batch leftRows, Batch rightRows, Ints unsettled, Bindings bindings) {
+        left = new IndexedSide(leftRows, match.left(), bindings);
+        right = new IndexedSide(rightRows, match.right(), bindings);
         keys = new KeyTable(match.right().keys().stream()
                 .map(column -> rightRows.column(column).type())
                 .toList());

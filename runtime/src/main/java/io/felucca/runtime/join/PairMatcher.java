@@ -2,6 +2,7 @@ package io.felucca.runtime.join;
 
 import io.felucca.api.Batch;
 import io.felucca.api.Op;
+import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.operator.Round;
 import io.felucca.runtime.state.Ints;
 
@@ -15,9 +16,9 @@ final class PairMatcher extends Matcher {
     private final Ints found = new Ints();
     private int[] counts = {};
 
-    PairMatcher(SemiJoin.Match match, Batch leftRows, Batch rightRows, Ints unsettled, PairTest test, int enough) {
-        super(match, leftRows, rightRows, unsettled);
-        this.test = test;
+    PairMatcher(SemiJoin.Match match, Batch leftRows, Batch rightRows, Ints unsettled, int enough, Bindings bindings) {
+        super(match, leftRows, rightRows, unsettled, bindings);
+        this.test = new PairTest(match.rest(), bindings);
         this.enough = enough;
     }
 

@@ -104,11 +104,10 @@ public final class SemiJoin implements Operator {
         if (match.rest() == null
                 && rightSweeper == null
                 && match.left().bounds().size() <= (single ? 0 : 1)) {
-            return new KeyMatcher(match, left.rows(), right.rows(), unsettled, single);
+            return new KeyMatcher(match, left.rows(), right.rows(), unsettled, single, bindings);
         }
         int enough = !lookup ? Integer.MAX_VALUE : single ? Matcher.MANY : 1;
-        return new PairMatcher(
-                match, left.rows(), right.rows(), unsettled, new PairTest(match.rest(), bindings), enough);
+        return new PairMatcher(match, left.rows(), right.rows(), unsettled, enough, bindings);
     }
 
     @Override

@@ -1,14 +1,18 @@
 package io.felucca.runtime.join;
 
 import io.felucca.api.Batch;
+import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.state.Ints;
-import java.util.List;
 
 /** Some of the slots of a bag of rows, divided by the ids of their keys. */
 interface SlotIndex {
-    /** An index over {@code rows} that can search by these bounds. */
-    static SlotIndex of(Batch rows, List<Access.Bound> bounds) {
-        return bounds.isEmpty() ? new SlotLists() : new SlotTrees(rows, bounds);
+    /** An index over {@code rows} that can search by what an access has beside its keys. */
+    static SlotIndex of(Batch rows, Access access, Bindings bindings) {
+        Proximity proximity = access.proximity();
+        if (proximity != null) {
+            return new SimilarSlots(rows, proximity, !access.keys().isEmpty(), bindings);
+        }
+        return access.bounds().isEmpty() ? new SlotLists() : new SlotTrees(rows, access.bounds());
     }
 
     void add(int key, int slot);

@@ -51,7 +51,7 @@ public final class TableLookup implements Operator {
         boundColumns = spec.stream().access().boundColumns();
         preserved = spec.stream().preserved();
         keys = new KeyTable(spec.table().keyTypes());
-        table = new JoinSide(spec.table(), preserved);
+        table = new JoinSide(spec.table(), preserved, bindings);
         test = new PairTest(spec.condition(), bindings);
         pairs = new Pairs(spec.stream(), spec.table());
     }
@@ -82,13 +82,13 @@ public final class TableLookup implements Operator {
 
     private boolean probe(Round round, Batch in, int row, long time, long step) {
         boolean matched = false;
-        if (table.ordered == null) {
+        if (table.searched == null) {
             for (int slot = table.rows.first(ids[row]); slot != RowBag.NONE; slot = table.rows.next(slot)) {
                 matched |= pair(round, in, row, slot, time, step);
             }
         } else {
             candidates.clear();
-            table.ordered.search(ids[row], in, boundColumns, row, candidates);
+            table.searched.search(ids[row], in, boundColumns, row, candidates);
             for (int i = 0; i < candidates.size(); i++) {
                 matched |= pair(round, in, row, candidates.get(i), time, step);
             }

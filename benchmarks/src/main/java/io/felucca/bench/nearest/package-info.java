@@ -1,0 +1,5 @@
+/** Measures the similarity index. */
+@NullMarked
+package io.felucca.bench.nearest;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,33 @@
+package io.felucca.runtime.join;
+
+import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.code.Code;
+import io.felucca.runtime.nearest.Comparison;
+import io.felucca.runtime.operator.OperatorSpec;
+import java.io.Serializable;
+
+/**
+ * A column that must be at least as like the other side's as a threshold says.
+ *
+ * @param literal the threshold, unless {@code parameter} numbers the {@code ?} that gives it
+ */
+public record Proximity(int column, Code<Comparison> comparison, double literal, int parameter)
+        implements Serializable {
+    /** Whether an operator searches a similarity index. */
+    public static boolean isSearchedBy(OperatorSpec spec) {
+        if (spec instanceof SemiJoin.Spec join) {
+            return join.matches().stream().anyMatch(match -> match.right().proximity() != null);
+        }
+        return spec instanceof NearestPairs.Spec
+                || (spec instanceof HashJoin.Spec join && join.right().access().proximity() != null)
+                || (spec instanceof TableLookup.Spec lookup
+                        && lookup.table().access().proximity() != null);
+    }
+
+    /** No pair passes a NULL, so any number serves for it. */
+    double threshold(Bindings bindings) {
+        Object given =
+                parameter < 0 ? null : bindings.arguments().column(parameter).get(0);
+        return given instanceof Number number ? number.doubleValue() : literal;
+    }
+}
