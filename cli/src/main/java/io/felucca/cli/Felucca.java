@@ -44,12 +44,13 @@ public final class Felucca {
                 .addSubcommand(new SqlCommand(streams))
                 .addSubcommand(new RunCommand(streams))
                 .addSubcommand(new ClasspathCommand(streams))
+                .addSubcommand(new ModelsCommand(streams))
                 .addSubcommand(refused(
                         messages,
                         "bench",
                         "runs only through the ./felucca launcher",
                         "Run the benchmarks, beside their peers."));
-        for (String name : List.of("serve", "submit", "models")) {
+        for (String name : List.of("serve", "submit")) {
             CommandSpec command = refused(messages, name, "is not available in this release", "Not available.");
             command.usageMessage().hidden(true);
             commands.addSubcommand(command);

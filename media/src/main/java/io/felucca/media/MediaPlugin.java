@@ -4,6 +4,7 @@ import io.felucca.media.audio.AudioConnector;
 import io.felucca.media.audio.AudioFunctions;
 import io.felucca.media.audio.AudioType;
 import io.felucca.media.compare.BestMatch;
+import io.felucca.media.face.FaceFunctions;
 import io.felucca.media.model.OnnxFormat;
 import io.felucca.media.people.People;
 import io.felucca.media.sink.MediaConnector;
@@ -28,6 +29,7 @@ public final class MediaPlugin implements Plugin {
     public List<Routine> functions() {
         List<Routine> functions = new ArrayList<>();
         functions.addAll(ImageFunctions.ALL);
+        functions.addAll(FaceFunctions.all());
         functions.addAll(VectorFunctions.ALL);
         functions.addAll(AudioFunctions.ALL);
         functions.addAll(TextSimilarity.INSTANCE.functions());
