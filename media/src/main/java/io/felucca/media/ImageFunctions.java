@@ -7,6 +7,7 @@ import io.felucca.media.image.Images;
 import io.felucca.media.input.FileFunction;
 import io.felucca.media.keypoints.ObjectScore;
 import io.felucca.media.motion.Motion;
+import io.felucca.media.similarity.ImageEmbed;
 import io.felucca.media.similarity.ImageSimilarity;
 import io.felucca.media.transform.Transforms;
 import io.felucca.spi.Environment;
@@ -25,6 +26,7 @@ final class ImageFunctions {
                             new Side("HEIGHT", Header::uprightHeight),
                             new ImageSimilarity(false),
                             new ImageSimilarity(true),
+                            new ImageEmbed(),
                             new ObjectScore(),
                             new Motion()),
                     Transforms.FUNCTIONS.stream())

@@ -2,6 +2,8 @@ package io.felucca.media;
 
 import io.felucca.api.Bytes;
 import io.felucca.api.Encoded;
+import io.felucca.media.decode.Pixels;
+import io.felucca.media.image.Images;
 import io.felucca.media.opencv.Mats;
 import io.felucca.spi.Environment;
 import io.felucca.spi.Routine;
@@ -9,7 +11,9 @@ import io.felucca.spi.ScalarFunction;
 import io.felucca.spi.Toolbox;
 import java.awt.Color;
 import java.awt.Graphics2D;
+import java.awt.RenderingHints;
 import java.awt.image.BufferedImage;
+import java.awt.image.DataBufferByte;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -56,6 +60,31 @@ final class Pictures {
             }
         }
         return image;
+    }
+
+    /** Random greys, which change smoothly over about this many pixels. */
+    static BufferedImage noise(int seed, int width, int height, int grain) {
+        BufferedImage coarse = new BufferedImage(width / grain, height / grain, BufferedImage.TYPE_INT_RGB);
+        int[] greys = new Random(seed)
+                .ints((long) coarse.getWidth() * coarse.getHeight(), 20, 200)
+                .map(level -> level * 0x010101)
+                .toArray();
+        coarse.setRGB(0, 0, coarse.getWidth(), coarse.getHeight(), greys, 0, coarse.getWidth());
+        BufferedImage image = new BufferedImage(width, height, BufferedImage.TYPE_INT_RGB);
+        Graphics2D pen = image.createGraphics();
+        pen.setRenderingHint(RenderingHints.KEY_INTERPOLATION, RenderingHints.VALUE_INTERPOLATION_BILINEAR);
+        pen.drawImage(coarse, 0, 0, width, height, null);
+        return image;
+    }
+
+    /** An image with no file, as a video's frame is. */
+    static Encoded made(BufferedImage image) {
+        BufferedImage copy = redraw(image, BufferedImage.TYPE_3BYTE_BGR, image.getWidth(), image.getHeight());
+        return Images.of(Pixels.ofBgr(copy.getWidth(), copy.getHeight(), samples(copy)));
+    }
+
+    static byte[] samples(BufferedImage image) {
+        return ((DataBufferByte) image.getRaster().getDataBuffer()).getData();
     }
 
     static BufferedImage flat(Color colour, int width, int height) {

@@ -1,5 +1,7 @@
 package io.felucca.media;
 
+import static io.felucca.media.Pictures.ENVIRONMENT;
+import static io.felucca.media.Pictures.call;
 import static io.felucca.media.Pictures.checked;
 import static io.felucca.media.Pictures.encode;
 import static io.felucca.media.Pictures.flat;
@@ -12,11 +14,18 @@ import static java.awt.image.BufferedImage.TYPE_INT_RGB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.felucca.api.Encoded;
+import io.felucca.api.Vectors;
+import io.felucca.spi.Embedding;
+import io.felucca.spi.ScalarFunction;
+import io.felucca.spi.Toolbox;
 import java.awt.Color;
 import java.awt.image.BufferedImage;
 import java.awt.image.RescaleOp;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -52,6 +61,42 @@ class SimilarityTest {
                         .hasSize(1);
             }
         });
+    }
+
+    @Test
+    void theFastToolboxAndVectorsAlsoFindMostCopies() {
+        Embedding embedding = ((ScalarFunction) Pictures.function("SIMILARITY", 2))
+                .embedding()
+                .orElseThrow();
+        List<Encoded> vectors =
+                ORIGINALS.stream().map(image -> (Encoded) call("EMBED", image)).toList();
+        int fast = 0;
+        int nearest = 0;
+        int bounded = 0;
+        for (UnaryOperator<BufferedImage> alteration : ALTERATIONS.values()) {
+            for (int i = 0; i < SCENES.size(); i++) {
+                Encoded copy = checked(encode(alteration.apply(SCENES.get(i)), "jpg"));
+                double score = similarity(copy, ORIGINALS.get(i));
+                double quick = (Double) call(Pictures.with(Toolbox.FAST), "SIMILARITY", copy, ORIGINALS.get(i));
+                assertThat(quick).isLessThanOrEqualTo(score);
+                fast += quick > score - 0.05 ? 1 : 0;
+                float[] vector = Vectors.toArray((Encoded) call("EMBED", copy));
+                Encoded best = Collections.min(
+                        vectors, Comparator.comparingDouble(other -> distance(vector, Vectors.toArray(other))));
+                nearest += best.equals(vectors.get(i)) ? 1 : 0;
+                double apart = distance(
+                        Objects.requireNonNull(embedding.point(copy, ENVIRONMENT)),
+                        Objects.requireNonNull(embedding.point(ORIGINALS.get(i), ENVIRONMENT)));
+                bounded += embedding.usualBound(apart, ENVIRONMENT) >= score ? 1 : 0;
+            }
+        }
+        assertThat(List.of(fast, nearest, bounded)).allMatch(count -> count >= 0.95 * 300);
+    }
+
+    private static double distance(float[] a, float[] b) {
+        return Math.sqrt(IntStream.range(0, a.length)
+                .mapToDouble(i -> (a[i] - b[i]) * (a[i] - b[i]))
+                .sum());
     }
 
     @Test

@@ -25,11 +25,11 @@ final class Keypoints {
 
     private static final int SHORTEST_SIDE = 200;
 
-    private static final int MOST_ORB = 2000;
+    private static final int MOST_ORB = 1500;
     private static final int MOST_SIFT = 2500;
 
     /** ORB describes a patch of this size, and so would find nothing this near a picture's sides. */
-    private static final int ORB_PATCH = 31;
+    private static final int ORB_PATCH = 21;
 
     private static final Encoded.Derivation<Cache.Slot<Keypoints>> BY_ORB =
             image -> Cache.FEATURES.slot(Keypoints::bytes);
@@ -37,7 +37,7 @@ final class Keypoints {
             image -> Cache.FEATURES.slot(Keypoints::bytes);
 
     private static final ThreadLocal<Feature2D> ORB_DETECTOR = ThreadLocal.withInitial(
-            () -> ORB.create(MOST_ORB, 1.2f, 8, ORB_PATCH, 0, 2, ORB.HARRIS_SCORE, ORB_PATCH, 15));
+            () -> ORB.create(MOST_ORB, 1.25f, 9, ORB_PATCH, 0, 2, ORB.HARRIS_SCORE, ORB_PATCH, 15));
     private static final ThreadLocal<Feature2D> SIFT_DETECTOR =
             ThreadLocal.withInitial(() -> SIFT.create(MOST_SIFT, 3, 0.04, 10, 1.6, CvType.CV_8U));
 
@@ -85,6 +85,28 @@ final class Keypoints {
             Imgproc.resize(grey, grey, size, 0, 0, Imgproc.INTER_CUBIC);
         }
         return grey;
+    }
+
+    private Keypoints(Toolbox toolbox, float[] places, byte[] descriptions) {
+        this.toolbox = toolbox;
+        this.places = places;
+        this.descriptions = descriptions;
+    }
+
+    /** An even sample of these. An object with very many is found as surely by some of them, and sooner. */
+    Keypoints thinned() {
+        int kept = Math.min(count(), toolbox == Toolbox.FAST ? MOST_ORB / 2 : MOST_SIFT / 2);
+        if (kept == count()) {
+            return this;
+        }
+        int size = descriptions.length / count();
+        Keypoints sample = new Keypoints(toolbox, new float[2 * kept], new byte[size * kept]);
+        for (int to = 0; to < kept; to++) {
+            int from = to * count() / kept;
+            System.arraycopy(places, 2 * from, sample.places, 2 * to, 2);
+            System.arraycopy(descriptions, size * from, sample.descriptions, size * to, size);
+        }
+        return sample;
     }
 
     int count() {

@@ -57,7 +57,7 @@ public record ObjectScore() implements ScalarFunction {
             return 1.0;
         }
         Toolbox toolbox = environment.toolbox();
-        Keypoints wanted = Keypoints.of(object, toolbox);
+        Keypoints wanted = Keypoints.of(object, toolbox).thinned();
         return Placement.find(Keypoints.of(scene, toolbox), wanted)
                 .map(placement -> score(placement, scene, object, toolbox))
                 .orElse(0.0);

@@ -29,7 +29,15 @@ final class Changes {
 
     private static final int FEWEST_EDGES = 24;
 
-    /** 1 where the earlier frame has an edge that is gone from the later one. */
+    /** An edge that is still there, but steeper or gentler: the light has changed, or it has moved very little. */
+    static final byte IN_STRENGTH = 1;
+
+    static final byte WHOLLY = 2;
+
+    /** If one frame has this many times the other's contrast, the other shows nothing. */
+    private static final double MOST_GAIN = 8;
+
+    /** How each edge of the earlier frame has changed, or 0. */
     final byte[] gone;
 
     /** 1 where the later frame has an edge that is new. */
@@ -45,6 +53,9 @@ final class Changes {
         come = new byte[gone.length];
         // The frame with more contrast is dimmed, so that the other's noise is not amplified.
         double gain = gain(before, after);
+        if (gain > MOST_GAIN || gain < 1 / MOST_GAIN) {
+            return;
+        }
         float first = (float) Math.min(1, gain);
         float second = (float) Math.min(1, 1 / gain);
         float noise = (float) Math.max(LEAST_NOISE, Math.min(NOISE, second * after.steepest / FAINT));
@@ -56,7 +67,10 @@ final class Changes {
                 float y = second * after.down[i] - first * before.down[i];
                 float least = 0.75f * noise + (float) CHANGE * (was > is ? was : is);
                 if (x * x + y * y > least * least) {
-                    gone[i] = (byte) (was > noise ? 1 : 0);
+                    float along =
+                            first * second * (before.across[i] * after.across[i] + before.down[i] * after.down[i]);
+                    boolean stays = is > 0.5f * noise && is > 0.15f * was && along > 0.9f * was * is;
+                    gone[i] = was <= noise ? 0 : stays ? IN_STRENGTH : WHOLLY;
                     come[i] = (byte) (is > noise ? 1 : 0);
                 }
             }

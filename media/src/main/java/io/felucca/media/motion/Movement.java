@@ -23,11 +23,11 @@ enum Movement {
 
     private static final int SMALLEST_SIDE = 8;
 
+    private static final Encoded.Derivation<Notes> FAST_NOTES = frame -> new Notes();
+    private static final Encoded.Derivation<Notes> ACCURATE_NOTES = frame -> new Notes();
+
     private final int longestSide;
     private final int mostPatches;
-
-    @SuppressWarnings("ImmutableEnumChecker") // A derivation is a key, and has no state.
-    private final Encoded.Derivation<Notes> notes = frame -> new Notes();
 
     /** It does not keep the earlier frame alive, which would keep all those before it. */
     private record Measured(WeakReference<Encoded> earlier, double widths) {}
@@ -53,7 +53,7 @@ enum Movement {
     /** The longest move, in frame widths. */
     @SuppressWarnings("ReferenceEquality") // Comparing contents could decode both frames.
     double between(Encoded earlier, Encoded later) {
-        List<Measured> measured = later.get(notes).measured;
+        List<Measured> measured = notes(later).measured;
         synchronized (measured) {
             for (Measured known : measured) {
                 if (known.earlier().get() == earlier) {
@@ -67,6 +67,10 @@ enum Movement {
             measured.add(new Measured(new WeakReference<>(earlier), widths));
             return widths;
         }
+    }
+
+    private Notes notes(Encoded frame) {
+        return frame.get(this == FAST ? FAST_NOTES : ACCURATE_NOTES);
     }
 
     private double measure(Encoded earlier, Encoded later) {
@@ -83,12 +87,12 @@ enum Movement {
 
     private Size size(Encoded frame) {
         Header header = Images.header(frame);
-        double shrink = Math.ceil((double) Math.max(header.width(), header.height()) / longestSide);
-        return new Size(Math.ceil(header.uprightWidth() / shrink), Math.ceil(header.uprightHeight() / shrink));
+        double shrink = Math.max(1, (double) Math.max(header.width(), header.height()) / longestSide);
+        return new Size(Math.rint(header.uprightWidth() / shrink), Math.rint(header.uprightHeight() / shrink));
     }
 
     private Slopes slopes(Encoded frame) {
-        return frame.get(notes).slopes.get(() -> slopes(frame, size(frame)));
+        return notes(frame).slopes.get(() -> slopes(frame, size(frame)));
     }
 
     private static Slopes slopes(Encoded frame, Size size) {

@@ -27,13 +27,25 @@ final class Patch {
         return xs.length;
     }
 
+    /** The number in a frame of one of these pixels. */
+    int pixel(int index, Slopes frame) {
+        return ys[index] * frame.width + xs[index];
+    }
+
+    /** The same before a move, or -1 if it was outside the frame. */
+    int source(int index, int x, int y, Slopes frame) {
+        int column = xs[index] - x;
+        int row = ys[index] - y;
+        return column < 0 || column >= frame.width || row < 0 || row >= frame.height ? -1 : row * frame.width + column;
+    }
+
     /** The length of a move. A straight edge shows only the part of it that goes across the edge. */
     double visibleLength(double x, double y, Slopes slopes) {
         double xx = 0;
         double xy = 0;
         double yy = 0;
         for (int i = 0; i < xs.length; i++) {
-            int at = ys[i] * slopes.width + xs[i];
+            int at = pixel(i, slopes);
             xx += slopes.across[at] * slopes.across[at];
             xy += slopes.across[at] * slopes.down[at];
             yy += slopes.down[at] * slopes.down[at];

@@ -3,6 +3,7 @@ package io.felucca.media.motion;
 import io.felucca.media.opencv.Mats;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.opencv.core.Core;
@@ -26,18 +27,16 @@ final class Tracker {
 
     private static final double FAR = 0.4;
 
-    /** The correlations at which a match is taken at once, taken near by, and taken from far away. */
-    private static final double CONVINCING = 0.85;
+    /** A move of up to this many pixels leaves an edge partly where it was. */
+    private static final int EDGE_WIDTH = 4;
 
-    private static final double PLAUSIBLE = 0.7;
+    /** A short move may fit less well than usual, and a long one must fit better if there are others to be taken for it. */
+    private static final double NEAR_CAUTION = -0.08;
 
-    /** The share of a patch that must match. The rest may be background that has been uncovered. */
-    private static final double LEAST_SHARE = 0.25;
+    private static final double CROWD_CAUTION = 0.21;
 
-    private static final int FEWEST_MATCHED = 20;
-
-    /** A move must leave no more than this share of the disagreement that staying still does. */
-    private static final double IMPROVEMENT = 0.5;
+    /** The share of the longer side from which a move counts as long. */
+    private static final double CROWD_LENGTH = 0.12;
 
     private static final int PEAKS = 3;
 
@@ -50,13 +49,6 @@ final class Tracker {
 
     /** The moves that have been convincing. In a pan, the first serves all the other patches. */
     private final List<Move> known = new ArrayList<>();
-
-    /** How well a patch fits the earlier frame this many pixels back: over which share of it, and how closely there. */
-    private record Move(int x, int y, double share, double correlation) {
-        double merit() {
-            return correlation * correlation * correlation * Math.sqrt(share);
-        }
-    }
 
     Tracker(Slopes before, Slopes after, Mats mats) {
         this.before = before;
@@ -71,69 +63,70 @@ final class Tracker {
     double longestMove(int most) {
         int side = Math.max(width, height);
         List<Patch> patches = changes.patches(Math.max(32, side / 5), most, mats);
-        @Nullable Move[] moves = new Move[patches.size()];
-        for (int i = 0; i < moves.length; i++) {
-            moves[i] = search(patches.get(i), (int) Math.ceil(NEAR * side), PLAUSIBLE);
+        double crowding = Math.max(0, Math.min(1, (patches.size() - 2) / 3.0));
+        ToDoubleFunction<Move> farCaution =
+                move -> !move.isBeyondChance(0) || Correlation.isPan(before, after, move.x(), move.y())
+                        ? 0
+                        : CROWD_CAUTION * crowding * Math.min(1, move.length() / (CROWD_LENGTH * side));
+        @Nullable Move[] near = new Move[patches.size()];
+        for (int i = 0; i < near.length; i++) {
+            near[i] = search(patches.get(i), (int) Math.ceil(NEAR * side), move -> NEAR_CAUTION);
         }
-        double longest = 0;
-        List<Integer> doubtful = new ArrayList<>();
-        for (int i = 0; i < moves.length; i++) {
-            Move move = moves[i];
-            if (move != null && isConvincing(move)) {
-                longest = Math.max(longest, take(patches.get(i), move));
-            } else {
-                doubtful.add(i);
+        List<Move> taken = new ArrayList<>();
+        for (Move move : near) {
+            if (move != null && move.isConvincing()) {
+                take(move, taken);
             }
         }
-        for (int i : doubtful) {
-            Move near = moves[i];
-            Move far = search(patches.get(i), (int) (FAR * side), CONVINCING);
-            Move best = far == null || (near != null && far.merit() < 1.2 * near.merit()) ? near : far;
-            if (best != null) {
-                longest = Math.max(longest, take(patches.get(i), best));
+        for (int i = 0; i < near.length; i++) {
+            Move best = near[i];
+            if (best == null || !best.isConvincing()) {
+                Move far = search(patches.get(i), (int) (FAR * side), farCaution);
+                best = far == null || (best != null && far.merit() < 1.2 * best.merit()) ? best : far;
+                if (best != null) {
+                    Patch rest = take(best, taken);
+                    // A long move may have been that of a repeating background, and the rest the thing in front of it.
+                    Move other = rest == null || best.length() <= NEAR * side
+                            ? null
+                            : search(rest, (int) (FAR * side), move -> CROWD_CAUTION / 2);
+                    if (other != null) {
+                        take(other, taken);
+                    }
+                }
             }
         }
-        return longest;
+        return new Bodies(before, after, taken).longestMove();
     }
 
-    private static boolean isConvincing(Move move) {
-        return move.correlation() >= CONVINCING && move.share() >= 0.5;
-    }
-
-    /** The best move of up to {@code reach} pixels either way, or a known one, that correlates well enough. */
-    private @Nullable Move search(Patch patch, int reach, double leastCorrelation) {
+    /** The best move of up to {@code reach} pixels either way, or a known one, unless chance could have given it. */
+    private @Nullable Move search(Patch patch, int reach, ToDoubleFunction<Move> caution) {
         Move best = null;
         for (Move guess : known) {
-            best = better(patch, best, climb(patch, guess.x(), guess.y()), CONVINCING);
+            best = better(best, climb(patch, guess.x(), guess.y()), move -> 0);
         }
-        if (best != null && isConvincing(best) && best.correlation() > 0.95) {
+        if (best != null && best.isConvincing() && best.correlation() > 0.95) {
             return best;
         }
-        best = better(patch, best, climb(patch, 0, 0), leastCorrelation);
+        best = better(best, climb(patch, 0, 0), caution);
         for (Point peak : peaks(patch, reach)) {
-            best = better(patch, best, climb(patch, (int) peak.x, (int) peak.y), leastCorrelation);
+            best = better(best, climb(patch, (int) peak.x, (int) peak.y), caution);
         }
-        if (best != null && isConvincing(best) && known.size() < PEAKS) {
+        if (best != null && best.isConvincing() && known.size() < PEAKS) {
             known.add(best);
         }
         return best;
     }
 
     /** Of two moves that fit about equally well, the shorter. */
-    private @Nullable Move better(Patch patch, @Nullable Move best, Move other, double leastCorrelation) {
-        if (other.correlation() < leastCorrelation
-                || other.share() < LEAST_SHARE
-                || other.share() * patch.size() < FEWEST_MATCHED) {
+    private @Nullable Move better(@Nullable Move best, Move other, ToDoubleFunction<Move> caution) {
+        if (!other.isBeyondChance(caution.applyAsDouble(other))) {
             return best;
         }
-        return best == null
-                        || other.merit() * nearness(other.x(), other.y()) > best.merit() * nearness(best.x(), best.y())
-                ? other
-                : best;
+        return best == null || other.merit() * nearness(other) > best.merit() * nearness(best) ? other : best;
     }
 
-    private double nearness(double x, double y) {
-        return 1 / (1 + Math.sqrt(x * x + y * y) / Math.max(width, height));
+    private double nearness(Move move) {
+        return 1 / (1 + move.length() / Math.max(width, height));
     }
 
     /** The moves at which the directions of the patch's edges agree most with those of the edges that have gone. */
@@ -146,7 +139,7 @@ final class Tracker {
         float[] wanted = new float[2 * across * down];
         for (int i = 0; i < patch.size(); i++) {
             int cell = (patch.ys[i] - box.y) / step * across + (patch.xs[i] - box.x) / step;
-            addDirection(after, patch.ys[i] * width + patch.xs[i], wanted, cell);
+            addDirection(after, patch.pixel(i, after), wanted, cell);
         }
         int left = box.x - step * Math.min(margin, (box.x + box.width / 2) / step);
         int top = box.y - step * Math.min(margin, (box.y + box.height / 2) / step);
@@ -156,14 +149,14 @@ final class Tracker {
         int candidates = 0;
         for (int y = Math.max(0, top); y < Math.min(height, top + rows * step); y++) {
             for (int x = Math.max(0, left); x < Math.min(width, left + columns * step); x++) {
-                if (changes.gone[y * width + x] != 0) {
+                if (changes.gone[y * width + x] == Changes.WHOLLY) {
                     addDirection(before, y * width + x, around, (y - top) / step * columns + (x - left) / step);
                     candidates++;
                 }
             }
         }
         List<Point> peaks = new ArrayList<>();
-        if (candidates >= LEAST_SHARE * patch.size()) {
+        if (candidates >= Move.LEAST_SHARE * patch.size()) {
             Mat agreement = mats.empty();
             Imgproc.matchTemplate(
                     field(rows, columns, around), field(down, across, wanted), agreement, Imgproc.TM_CCORR);
@@ -207,75 +200,45 @@ final class Tracker {
 
     /** Compares the patch with the edges that have gone from this far back. A large one is sampled. */
     private Move fit(Patch patch, int x, int y) {
-        double product = 0;
-        double was = 1e-9;
-        double is = 1e-9;
+        Correlation correlation = new Correlation(before, after);
+        int stride = 1 + patch.size() / 400;
         int matched = 0;
-        int tried = 0;
-        for (int i = 0; i < patch.size(); i += 1 + patch.size() / 600, tried++) {
-            int from = source(patch, i, x, y);
-            if (from >= 0 && changes.gone[from] != 0) {
-                int to = patch.ys[i] * width + patch.xs[i];
-                product += before.across[from] * after.across[to] + before.down[from] * after.down[to];
-                was += before.steepness[from] * before.steepness[from];
-                is += after.steepness[to] * after.steepness[to];
-                matched++;
-            }
-        }
-        return new Move(x, y, (double) matched / tried, product / Math.sqrt(was * is));
-    }
-
-    private int source(Patch patch, int index, int x, int y) {
-        int column = patch.xs[index] - x;
-        int row = patch.ys[index] - y;
-        return column < 0 || column >= width || row < 0 || row >= height ? -1 : row * width + column;
-    }
-
-    /** Accounts for the edges that a patch came from, and gives the length of its move to a fraction of a pixel. */
-    private double take(Patch patch, Move move) {
-        int[] matched = IntStream.range(0, patch.size())
-                .filter(i -> source(patch, i, move.x(), move.y()) >= 0
-                        && changes.gone[source(patch, i, move.x(), move.y())] != 0)
-                .map(i -> patch.ys[i] * width + patch.xs[i])
-                .toArray();
-        if (matched.length < FEWEST_MATCHED) {
-            return 0;
-        }
-        for (int at : matched) {
-            changes.gone[at - move.y() * width - move.x()] = 0;
-        }
-        Patch moved = new Patch(matched, width);
-        int x = move.x();
-        int y = move.y();
-        double here = correlation(moved, x, y);
-        if ((x != 0 || y != 0) && 1 - here > IMPROVEMENT * (1 - correlation(moved, 0, 0))) {
-            return 0;
-        }
-        double exactX = x + summit(correlation(moved, x - 1, y), here, correlation(moved, x + 1, y));
-        double exactY = y + summit(correlation(moved, x, y - 1), here, correlation(moved, x, y + 1));
-        return x == 0 && y == 0 ? 0 : moved.visibleLength(exactX, exactY, after);
-    }
-
-    /** Compares a patch with all of the earlier frame this far back. */
-    private double correlation(Patch patch, int x, int y) {
-        double product = 0;
-        double was = 1e-9;
-        double is = 1e-9;
-        for (int i = 0; i < patch.size(); i++) {
-            int from = source(patch, i, x, y);
+        for (int i = 0; i < patch.size(); i += stride) {
+            int from = goneFrom(patch, i, x, y);
             if (from >= 0) {
-                int to = patch.ys[i] * width + patch.xs[i];
-                product += before.across[from] * after.across[to] + before.down[from] * after.down[to];
-                was += before.steepness[from] * before.steepness[from];
-                is += after.steepness[to] * after.steepness[to];
+                correlation.add(from, patch.pixel(i, after));
+                matched += stride;
             }
         }
-        return product / Math.sqrt(was * is);
+        return new Move(patch, x, y, matched, correlation.value());
     }
 
-    /** Where the parabola through three values, a step apart, is highest. */
-    private static double summit(double left, double middle, double right) {
-        double bend = 2 * middle - left - right;
-        return bend < 1e-3 ? 0 : Math.max(-0.6, Math.min(0.6, (right - left) / (2 * bend)));
+    /** The pixel that one of a patch's edges could have come from by this move, or -1. */
+    private int goneFrom(Patch patch, int index, int x, int y) {
+        int from = patch.source(index, x, y, before);
+        int least = x * x + y * y <= EDGE_WIDTH * EDGE_WIDTH ? Changes.IN_STRENGTH : Changes.WHOLLY;
+        return from >= 0 && changes.gone[from] >= least ? from : -1;
+    }
+
+    /** Accounts for the edges that a patch came from. Returns the rest of the patch, if it is worth following. */
+    private @Nullable Patch take(Move move, List<Move> taken) {
+        Patch patch = move.patch();
+        int[] rest = IntStream.range(0, patch.size())
+                .filter(i -> goneFrom(patch, i, move.x(), move.y()) < 0)
+                .map(i -> patch.pixel(i, after))
+                .toArray();
+        int[] matched = IntStream.range(0, patch.size())
+                .filter(i -> goneFrom(patch, i, move.x(), move.y()) >= 0)
+                .map(i -> patch.pixel(i, after))
+                .toArray();
+        if (matched.length >= Move.FEWEST_MATCHED) {
+            for (int at : matched) {
+                changes.gone[at - move.y() * width - move.x()] = 0;
+            }
+            taken.add(new Move(new Patch(matched, width), move.x(), move.y(), matched.length, move.correlation()));
+        }
+        return rest.length < Math.max(Move.FEWEST_MATCHED, Move.LEAST_SHARE * patch.size())
+                ? null
+                : new Patch(rest, width);
     }
 }

@@ -5,6 +5,8 @@ import io.felucca.media.decode.Pixels;
 import io.felucca.media.image.Images;
 import io.felucca.media.opencv.Mats;
 import io.felucca.spi.Toolbox;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.opencv.core.Mat;
 import org.opencv.core.Size;
 import org.opencv.imgproc.Imgproc;
@@ -19,6 +21,8 @@ public final class Features {
     private static final double TEXTURE_BLUR = 0.8;
 
     private static final double THUMBNAIL_BLUR = 1.8;
+
+    private static final float LAYOUT_WEIGHT = 0.6f;
 
     private static final Encoded.Derivation<Features> OF_IMAGE = image -> of(Images.reduced(image));
 
@@ -59,6 +63,36 @@ public final class Features {
         double difference = either(1 - likeness, thumbnail.difference(other.thumbnail, toolbox));
         double plainness = Math.min(thumbnail.plainness(), other.thumbnail.plainness());
         return (1 - difference) * (1 - tint.difference(other.tint, plainness));
+    }
+
+    float[] texturePoint() {
+        return texture.point();
+    }
+
+    /** Texture, layout and colour end to end, at length 1. Texture is centred, or any two would point much the same way. */
+    float[] vector() {
+        float[] patterns = texture.point();
+        float[] layout = thumbnail.layout();
+        float[] colours = tint.colours();
+        float[] vector = Arrays.copyOf(patterns, patterns.length + layout.length + colours.length);
+        double mean = IntStream.range(0, patterns.length)
+                .mapToDouble(i -> patterns[i])
+                .average()
+                .orElseThrow();
+        for (int i = 0; i < patterns.length; i++) {
+            vector[i] -= (float) mean;
+        }
+        for (int i = 0; i < layout.length; i++) {
+            vector[patterns.length + i] = LAYOUT_WEIGHT * layout[i];
+        }
+        System.arraycopy(colours, 0, vector, patterns.length + layout.length, colours.length);
+        double length = Math.sqrt(IntStream.range(0, vector.length)
+                .mapToDouble(i -> vector[i] * vector[i])
+                .sum());
+        for (int i = 0; i < vector.length; i++) {
+            vector[i] /= (float) length;
+        }
+        return vector;
     }
 
     /** Adds the odds of two kinds of likeness, so that the stronger one decides and the weaker adds little noise. */

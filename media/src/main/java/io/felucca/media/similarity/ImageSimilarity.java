@@ -3,6 +3,8 @@ package io.felucca.media.similarity;
 import io.felucca.api.Encoded;
 import io.felucca.api.Type;
 import io.felucca.media.image.Images;
+import io.felucca.media.vector.Complement;
+import io.felucca.spi.Embedding;
 import io.felucca.spi.Environment;
 import io.felucca.spi.ScalarFunction;
 import io.felucca.spi.Toolbox;
@@ -37,6 +39,11 @@ public record ImageSimilarity(boolean distance) implements ScalarFunction {
                 environment.toolbox() == Toolbox.FAST
                         ? "texture, colour and roughly aligned thumbnails"
                         : "texture, colour and aligned thumbnails");
+    }
+
+    @Override
+    public Optional<Embedding> embedding() {
+        return Optional.of(distance ? new Complement(TextureEmbedding.INSTANCE) : TextureEmbedding.INSTANCE);
     }
 
     @Override

@@ -22,6 +22,8 @@ final class Texture {
     /** The mean squared distance between the histograms of pictures that have nothing in common. */
     private static final double UNRELATED = 0.4;
 
+    private static final double SQUARED_SCALE = UNRELATED * UNIT * UNIT * ACROSS * DOWN;
+
     private static final int[] NEIGHBOURS = neighbours();
     private static final byte[] BIN_OF_PATTERN = bins();
 
@@ -55,8 +57,22 @@ final class Texture {
             int gap = mine[i] - theirs[i];
             sum += gap * gap;
         }
-        double relative = sum / (UNRELATED * UNIT * UNIT * ACROSS * DOWN);
-        return relative / Math.sqrt(Math.sqrt(1 + relative * relative * relative * relative));
+        return difference(sum / SQUARED_SCALE);
+    }
+
+    /** The difference of two textures, given the squared distance between their points. */
+    static double difference(double squared) {
+        return squared / Math.sqrt(Math.sqrt(1 + squared * squared * squared * squared));
+    }
+
+    /** The histograms, scaled so that unrelated pictures lie about 1 apart. */
+    float[] point() {
+        float[] point = new float[roots.length];
+        float scale = (float) Math.sqrt(SQUARED_SCALE);
+        for (int i = 0; i < point.length; i++) {
+            point[i] = roots[i] / scale;
+        }
+        return point;
     }
 
     private static int pattern(byte[] grey, int at) {

@@ -20,6 +20,8 @@ final class Thumbnail {
     /** Two photos of one subject have light and dark areas that correlate at least this much. */
     private static final double SAME_LAYOUT = 0.25;
 
+    private static final int LAYOUT_SIDE = 8;
+
     private static final int MOST_MOVES = 4;
 
     /** The fast toolbox lines up only the pairs whose hashes are this near, and moves them only this often. */
@@ -51,6 +53,17 @@ final class Thumbnail {
     /** 1 for a picture of one brightness, and near 0 for one that shows anything. */
     double plainness() {
         return plainness;
+    }
+
+    /** How much lighter than the mean each part of an 8 x 8 grid is, as a vector no longer than 1. */
+    float[] layout() {
+        int cell = SIDE / LAYOUT_SIDE;
+        float[] layout = new float[LAYOUT_SIDE * LAYOUT_SIDE];
+        double scale = cell * cell * LAYOUT_SIDE * Math.sqrt(variance + PLAIN_VARIANCE);
+        for (int i = 0; i < grey.length; i++) {
+            layout[i / SIDE / cell * LAYOUT_SIDE + i % SIDE / cell] += (float) (((grey[i] & 0xFF) - mean) / scale);
+        }
+        return layout;
     }
 
     /** 1 if light and dark lie in roughly the same places, falling to a half if their places are unrelated. */

@@ -38,6 +38,15 @@ final class Tint {
                         * (1 - loss(chroma, CHROMA_GAP, CHROMA_WEIGHT, plainness));
     }
 
+    /** How far each cell is from middle grey, as a vector about 1 long for strong colours. */
+    float[] colours() {
+        float[] colours = new float[cells.length];
+        for (int i = 0; i < colours.length; i++) {
+            colours[i] = ((cells[i] & 0xFF) - 128f) / (SIDE * (i % 3 == 0 ? 256 : 96));
+        }
+        return colours;
+    }
+
     private int squaredGap(Tint other, int at) {
         int gap = (cells[at] & 0xFF) - (other.cells[at] & 0xFF);
         return gap * gap;
