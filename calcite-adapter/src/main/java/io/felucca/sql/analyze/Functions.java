@@ -1,7 +1,7 @@
 package io.felucca.sql.analyze;
 
+import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
-import io.felucca.api.Type;
 import io.felucca.planner.function.ClockFunctions;
 import io.felucca.spi.Routine;
 import io.felucca.spi.ScalarFunction;
@@ -43,13 +43,13 @@ final class Functions implements SqlOperatorTable {
     private static final List<SqlOperator> CLOCK =
             List.of(ClockFunctions.NOW, ClockFunctions.WINDOW_START, ClockFunctions.WINDOW_END);
 
-    private static final Set<String> MEDIA = Set.of("IMAGE_FILE", "SIMILARITY");
+    private static final Set<String> MEDIA = Set.of("""
+            IMAGE_FILE AUDIO_FILE VIDEO_FILE WIDTH HEIGHT DURATION LOUDNESS RESIZE CROP GRAY BLUR SPECTROGRAM EMBED FRAMES
+            FACES PEOPLE OBJECTS SIMILARITY DISTANCE FACE_SIMILARITY OBJECT_SCORE OVERLAY_IMAGE MIX MOSAIC CLIP MOTION""".split("\\s+", -1));
 
     /** Functions of the language, or of standard SQL, that are not supported. */
     private static final Set<String> UNSUPPORTED = Set.of("""
-            AUDIO_FILE
-            VIDEO_FILE WIDTH HEIGHT DURATION LOUDNESS RESIZE CROP GRAY BLUR SPECTROGRAM EMBED FRAMES FACES PEOPLE OBJECTS
-            DISTANCE FACE_SIMILARITY OBJECT_SCORE OVERLAY_IMAGE MIX MOSAIC CLIP MOTION VIOLATIONS NORMALIZE IMPLIED
+            VIOLATIONS NORMALIZE IMPLIED
             DISCOVER FFT EDV RMS DOMINANT_FREQUENCY BAND_POWER BANDPASS QRSD APPROX_COUNT_DISTINCT APPROX_PERCENTILE
             APPROX_TOP_K HISTOGRAM RESERVOIR WAVELET FREQUENT_ITEMSETS ANOMALY_SCORE CHANGE_POINT CLUSTER_ID CLASSIFY
             USER CURRENT_USER SESSION_USER SYSTEM_USER CURRENT_ROLE CURRENT_PATH CURRENT_CATALOG CURRENT_SCHEMA""".split("\\s+", -1));
@@ -96,7 +96,7 @@ final class Functions implements SqlOperatorTable {
         } else if (!overloads(name, call, true).isEmpty() && find(name).isEmpty()) {
             throw Syntax.invalid(call, name + " gives rows, so it stands in FROM, as in FROM TABLE(" + name + "(...))");
         } else if (MEDIA.contains(name)) {
-            throw Syntax.position(call).error(SqlState.UNSUPPORTED, name + " needs felucca-media on the class path");
+            throw needsMedia(call, name);
         } else if (name.matches("(TUMBLE|HOP|SESSION)(_START|_END)?")) {
             throw Syntax.position(call)
                     .error(
@@ -163,6 +163,8 @@ final class Functions implements SqlOperatorTable {
             throw Syntax.unsupported(call, "the table function " + name);
         } else if (!overloads(name, call, false).isEmpty() || !find(name).isEmpty()) {
             throw Syntax.invalid(call, name + " gives a value, not rows, so it cannot stand in FROM");
+        } else if (MEDIA.contains(name)) {
+            throw needsMedia(call, name);
         } else {
             List<String> names = plugins.stream()
                     .filter(TableFunction.class::isInstance)
@@ -173,6 +175,10 @@ final class Functions implements SqlOperatorTable {
                             SqlState.NOT_FOUND,
                             "there is no table function " + written + "." + Suggestions.didYouMean(name, names));
         }
+    }
+
+    private static FeluccaException needsMedia(SqlCall call, String name) {
+        return Syntax.position(call).error(SqlState.UNSUPPORTED, name + " needs felucca-media on the class path");
     }
 
     /** The plug-ins' functions of a name that give rows, or else those that give a value. All are of one kind. */
@@ -186,15 +192,6 @@ final class Functions implements SqlOperatorTable {
         boolean scalar = !found.isEmpty() && found.get(0) instanceof ScalarFunction;
         found.removeIf(plugin -> plugin instanceof ScalarFunction != scalar);
         return found;
-    }
-
-    /** The language also compares text and arrays by similarity, which no plug-in does. */
-    static boolean isUnsupportedComparison(String name, List<@Nullable Type> arguments) {
-        return (name.equals("SIMILARITY") || name.equals("DISTANCE"))
-                && arguments.size() == 2
-                && arguments.stream()
-                        .allMatch(type ->
-                                type == null || type.kind() == Type.Kind.VARCHAR || type.kind() == Type.Kind.ARRAY);
     }
 
     /** The forms in which the built-in functions with this operator's name can be called, in Calcite's words. */

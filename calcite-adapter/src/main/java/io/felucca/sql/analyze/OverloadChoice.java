@@ -59,9 +59,6 @@ record OverloadChoice(List<Routine> overloads, ParameterTypes parameters) {
                 least = cost;
             }
         }
-        if (best == null && Functions.isUnsupportedComparison(name(), arguments)) {
-            throw Syntax.unsupported(call, name() + signature(arguments, false));
-        }
         if (best == null) {
             String forms = overloads.stream()
                     .map(overload -> signature(overload.parameters(), overload.variadic()))

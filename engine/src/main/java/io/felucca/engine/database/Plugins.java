@@ -19,10 +19,16 @@ import java.util.Set;
 /** The types, functions, connectors and formats of models that plug-ins bring. */
 public record Plugins(
         List<AbstractType> types, List<Routine> functions, List<Connector> connectors, List<ModelFormat> modelFormats) {
-    private static final Map<String, String> ARTIFACTS =
-            Map.of("file", "felucca-connectors", "images", "felucca-media");
-    private static final Set<String> UNSUPPORTED =
-            Set.of("video", "audio", "kafka", "mqtt", "http", "felucca", "generator");
+    private static final Map<String, String> ARTIFACTS = Map.of(
+            "file",
+            "felucca-connectors",
+            "images",
+            "felucca-media",
+            "audio",
+            "felucca-media",
+            "video",
+            "felucca-media");
+    private static final Set<String> UNSUPPORTED = Set.of("kafka", "mqtt", "http", "felucca", "generator");
 
     public static Plugins of(List<Plugin> plugins) {
         return new Plugins(

@@ -11,7 +11,7 @@ final class Outline {
 
     private Outline() {}
 
-    /** Whether an AVI, MP4, QuickTime, Matroska or WebM file ends before it says that it does. */
+    /** Whether an AVI, MP4, QuickTime, Ogg, Matroska or WebM file ends before it says that it does. */
     static boolean isCutShort(Storage file) {
         try {
             ByteBuffer start = read(file, 0);
@@ -20,6 +20,8 @@ final class Outline {
                 return length != -1 && Integer.toUnsignedLong(length) > file.size();
             } else if (letters(start, 4).equals("ftyp")) {
                 return endOfBoxes(file) > file.size();
+            } else if (letters(start, 0).equals("OggS")) {
+                return endOfPages(file) > file.size();
             }
             return start.getInt(0) == MATROSKA && endOfSegment(file) > file.size();
         } catch (IOException e) {
@@ -37,6 +39,23 @@ final class Outline {
                 break;
             }
             at += length;
+        }
+        return at;
+    }
+
+    /** A page has 27 bytes of header, of which the last counts its segments, and then a byte for the length of each. */
+    private static long endOfPages(Storage file) throws IOException {
+        long at = 0;
+        while (at < file.size()) {
+            byte[] page = new byte[27 + 255];
+            file.read(at, page, page.length);
+            if (!letters(ByteBuffer.wrap(page), 0).equals("OggS")) {
+                break;
+            }
+            at += 27;
+            for (int segment = 0; segment < (page[26] & 0xff); segment++) {
+                at += 1 + (page[27 + segment] & 0xff);
+            }
         }
         return at;
     }
