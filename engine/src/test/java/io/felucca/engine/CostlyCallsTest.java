@@ -91,6 +91,7 @@ class CostlyCallsTest {
         10 | SELECT v, SCORE(v) FROM t WHERE SCORE(v) > 4 AND ABS(cam) = 1
         10 | SELECT score FROM (SELECT cam * 2 AS twice, SCORE(v) AS score FROM t) WHERE score > 4 AND twice = 2
         10 | SELECT v, part FROM t, TABLE(PARTS(v + 1)) WHERE part > 0 AND cam = 1
+        10 | SELECT v FROM t, TABLE(PARTS(v)) WHERE cam = 1
         10 | SELECT v FROM t JOIN doors d ON t.cam = d.cam WHERE SCORE(v) > 4 AND zone = 'A'
         40 | SELECT v FROM t WHERE SCORE(v) > (SELECT MAX(cam) FROM doors d WHERE d.cam <= t.cam)
         """)

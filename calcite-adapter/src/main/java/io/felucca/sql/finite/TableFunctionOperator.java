@@ -59,10 +59,10 @@ record TableFunctionOperator(Operator arguments, TableFunction function) impleme
         if (operator instanceof TableFunctionOperator call) {
             boolean repeats = call.arguments.describe().allRoutines().allMatch(Routine::deterministic);
             return Optional.of(call).filter(same -> repeats && Routines.isCostly(call.function));
+        } else if (operator instanceof CalculationOperator calculation) {
+            return costlyIn(calculation.input());
         }
-        return operator instanceof CalculationOperator || operator instanceof ColumnsOperator
-                ? costlyIn(operator.describe().inputs().get(0))
-                : Optional.empty();
+        return operator instanceof ColumnsOperator columns ? costlyIn(columns.input()) : Optional.empty();
     }
 
     /** Works ahead on the calls for some of these frames, from the first, and returns for how many. */
