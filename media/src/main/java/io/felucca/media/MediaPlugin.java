@@ -10,6 +10,9 @@ import io.felucca.media.people.People;
 import io.felucca.media.sink.MediaConnector;
 import io.felucca.media.text.TextSimilarity;
 import io.felucca.media.vector.VectorFunctions;
+import io.felucca.media.video.VideoConnector;
+import io.felucca.media.video.VideoFunctions;
+import io.felucca.media.video.VideoType;
 import io.felucca.spi.AbstractType;
 import io.felucca.spi.Connector;
 import io.felucca.spi.ModelFormat;
@@ -22,7 +25,7 @@ import java.util.List;
 public final class MediaPlugin implements Plugin {
     @Override
     public List<AbstractType> types() {
-        return List.of(new ImageType(), new AudioType());
+        return List.of(new ImageType(), new AudioType(), new VideoType());
     }
 
     @Override
@@ -32,6 +35,7 @@ public final class MediaPlugin implements Plugin {
         functions.addAll(FaceFunctions.all());
         functions.addAll(VectorFunctions.ALL);
         functions.addAll(AudioFunctions.ALL);
+        functions.addAll(VideoFunctions.ALL);
         functions.addAll(TextSimilarity.INSTANCE.functions());
         functions.add(new People());
         return BestMatch.addTo(functions);
@@ -44,6 +48,6 @@ public final class MediaPlugin implements Plugin {
 
     @Override
     public List<Connector> connectors() {
-        return List.of(new ImagesConnector(), new AudioConnector(), new MediaConnector());
+        return List.of(new ImagesConnector(), new AudioConnector(), new VideoConnector(), new MediaConnector());
     }
 }

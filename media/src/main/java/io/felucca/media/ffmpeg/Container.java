@@ -95,8 +95,9 @@ public final class Container implements AutoCloseable {
         if (code < 0) {
             container.close();
             boolean refused = code == avutil.AVERROR_INVALIDDATA || code == avutil.AVERROR_EINVAL();
-            throw new FeluccaException(
-                    SqlState.IO, refused ? "it sends no video in a supported format" : Ffmpeg.describe(code));
+            boolean ended = code == avutil.AVERROR_EIO() || code == avutil.AVERROR_EOF;
+            String cause = ended ? "the host is unknown, or hung up before it sent any video" : Ffmpeg.describe(code);
+            throw new FeluccaException(SqlState.IO, refused ? "it sends no video in a supported format" : cause);
         }
         return container;
     }
