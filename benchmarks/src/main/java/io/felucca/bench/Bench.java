@@ -1,6 +1,7 @@
 package io.felucca.bench;
 
 import io.felucca.bench.media.MediaBench;
+import io.felucca.bench.nearest.NearestBench;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -67,7 +68,9 @@ public final class Bench implements Callable<Integer> {
     }
 
     static int run(PrintWriter out, String... arguments) {
-        CommandLine line = new CommandLine(new Bench(out)).addSubcommand(new MediaBench(out));
+        CommandLine line = new CommandLine(new Bench(out))
+                .addSubcommand(new MediaBench(out))
+                .addSubcommand(new NearestBench(out));
         return line.setCaseInsensitiveEnumValuesAllowed(true).setOut(out).execute(arguments);
     }
 

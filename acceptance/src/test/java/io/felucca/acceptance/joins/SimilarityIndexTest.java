@@ -104,6 +104,27 @@ class SimilarityIndexTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {3, 20})
+    void finiteQueriesGiveTheSameRowsByTheIndex(int length) throws SQLException {
+        play(length);
+        run(connection, "CREATE TABLE u (id INT, k INT, v VECTOR)", "INSERT INTO u SELECT id, k, v FROM s [HISTORY]");
+        for (String continuous : QUERIES) {
+            String sql = continuous
+                    .replaceAll(" \\[.*?]", "")
+                    .replaceAll("FROM s\\b(?! [ao]\\b)", "FROM u s")
+                    .replaceAll("(FROM|JOIN) s ", "$1 u ");
+            if (sql.matches(".*(ts|QUALIFY|AS d).*")) {
+                continue;
+            }
+            assertThat(plan(sql.replace("#", ""))).as(sql).contains("similarity index, exact");
+            assertThat(rows(connection, sql.replace("#", "")))
+                    .as(sql)
+                    .isNotEmpty()
+                    .isEqualTo(rows(connection, sql.replace("#", " + 0")));
+        }
+    }
+
     @Test
     void theApproximateIndexTakesBackJustWhatItGave() throws SQLException {
         run(connection, "SET index = 'approximate'", "SET changelog = 'retract'");

@@ -1,6 +1,7 @@
 package io.felucca.sql.codegen;
 
 import io.felucca.planner.function.Likeness;
+import io.felucca.planner.function.Routines;
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.code.Code;
 import io.felucca.runtime.join.Proximity;
@@ -23,8 +24,8 @@ public final class PluginComparison {
                     (left, right) ->
                             (Double) function.call(swapped ? new Object[] {right, left} : new Object[] {left, right}),
                     declared.embedding().orElseThrow(),
-                    bindings.environment(),
-                    bindings.approximate());
+                    Routines.isCostly(declared),
+                    bindings);
         }
     }
 

@@ -20,6 +20,11 @@ record ColumnsOperator(Operator input, List<Integer> columns) implements Operato
     }
 
     @Override
+    public boolean searchesSimilar() {
+        return input.searchesSimilar();
+    }
+
+    @Override
     public Batches open(Frame frame) {
         return Reading.map(frame, input, memory -> batch -> Rows.columns(batch, columns));
     }

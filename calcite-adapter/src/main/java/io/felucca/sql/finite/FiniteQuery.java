@@ -19,7 +19,7 @@ public interface FiniteQuery {
     Batches run(Context context);
 
     /** The plan as {@code EXPLAIN} shows it: an operator on each line, above its inputs. */
-    String explanation(Environment environment);
+    String explanation(Environment environment, boolean approximate);
 
     /** Runs to the end, and returns the plan with what each operator did. */
     String analyze(Context context);

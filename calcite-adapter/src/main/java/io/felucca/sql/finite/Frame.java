@@ -43,7 +43,7 @@ record Frame(Run run, Batch arguments) {
 
     /** New bindings, with this frame's arguments. */
     Bindings bindings() {
-        return new Bindings(arguments, environment())
+        return new Bindings(arguments, environment(), run.context().bindings().approximate())
                 .with(run.context().bindings().calls());
     }
 

@@ -3,6 +3,7 @@ package io.felucca.sql.finite;
 import io.felucca.api.Batch;
 import io.felucca.api.Field;
 import io.felucca.runtime.code.PairCondition;
+import io.felucca.runtime.join.Proximity;
 import io.felucca.runtime.scan.Batches;
 import io.felucca.sql.codegen.GeneratedCode;
 import java.util.ArrayDeque;
@@ -24,12 +25,14 @@ import org.jspecify.annotations.Nullable;
  * just those keys.
  *
  * @param nullMatches for each key, whether NULL equals NULL. The keys are the leading columns of both sides.
+ * @param proximity a threshold in the condition, on the column that follows the keys on both sides
  */
 record JoinOperator(
         Operator left,
         Operator right,
         JoinRelType type,
         List<Boolean> nullMatches,
+        @Nullable Proximity proximity,
         @Nullable GeneratedCode<PairCondition> condition,
         String conditionText)
         implements Operator {
@@ -42,11 +45,16 @@ record JoinOperator(
 
     @Override
     public Description describe() {
-        String method = nullMatches.isEmpty() ? "Nested-loop" : "Hash";
+        String method = !nullMatches.isEmpty() ? "Hash" : proximity != null ? "Similarity" : "Nested-loop";
         return new Description(
                 method + " " + type.lowerName + " join" + (conditionText.isEmpty() ? "" : " on " + conditionText),
                 List.of(left, right),
                 condition == null ? List.of() : List.of(condition));
+    }
+
+    @Override
+    public boolean searchesSimilar() {
+        return proximity != null;
     }
 
     @Override
@@ -87,7 +95,15 @@ record JoinOperator(
             all.addRows(batch, 0, batch.size());
         }
         Side probing = buildsLeft ? second : first;
-        return new JoinProbe(this, frame, new RowIndex(all, nullMatches, reading.memory), buildsLeft, probing::next);
+        RowIndex table = new RowIndex(all, nullMatches, reading.memory);
+        SimilarRows similar = proximity == null
+                ? null
+                : new SimilarRows(
+                        table,
+                        proximity.column(),
+                        proximity.comparison().instantiate(frame.bindings()),
+                        reading.memory);
+        return new JoinProbe(this, frame, table, similar, buildsLeft, probing::next);
     }
 
     /** The right side, cut down to the left side's keys if an index can do that. */

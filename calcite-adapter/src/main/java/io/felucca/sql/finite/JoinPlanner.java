@@ -1,11 +1,14 @@
 package io.felucca.sql.finite;
 
+import io.felucca.planner.function.Likeness;
 import io.felucca.planner.function.Routines;
 import io.felucca.runtime.code.PairCondition;
+import io.felucca.runtime.join.Proximity;
 import io.felucca.runtime.scan.Restriction;
 import io.felucca.sql.codegen.ExpressionText;
 import io.felucca.sql.codegen.Expressions;
 import io.felucca.sql.codegen.GeneratedCode;
+import io.felucca.sql.codegen.PluginComparison;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -137,7 +140,7 @@ final class JoinPlanner {
     }
 
     /**
-     * The costly conditions that are better tested after the join, on all cores: those on pairs, unless they are keys, and
+     * The costly conditions that are better tested after the join, on all cores: those on pairs, unless they are indexed, and
      * those on one input, if the join may drop rows more cheaply.
      */
     private static List<RexNode> takeCostly(List<RexNode> conditions, List<Input> inputs) {
@@ -148,7 +151,24 @@ final class JoinPlanner {
         return take(
                 conditions,
                 condition -> Routines.isCostly(condition)
-                        && (onPairs.test(condition) ? !condition.isA(SqlKind.EQUALS) : drops));
+                        && (onPairs.test(condition)
+                                ? !condition.isA(SqlKind.EQUALS) && !isThreshold(condition, inputs)
+                                : drops));
+    }
+
+    private static boolean isThreshold(RexNode condition, List<Input> inputs) {
+        return inputs.stream()
+                .anyMatch(input -> threshold(
+                                condition,
+                                input.fields(),
+                                Draft.used(List.of(condition)).except(input.fields()))
+                        .isPresent());
+    }
+
+    private static Optional<Likeness.Threshold> threshold(
+            RexNode condition, ImmutableBitSet left, ImmutableBitSet right) {
+        return Likeness.threshold(condition, value -> usesOnly(value, left), value -> usesOnly(value, right))
+                .filter(found -> Expressions.isDeterministic(condition));
     }
 
     private void flatten(RelNode rel, int offset, List<Input> inputs, List<RexNode> conditions) {
@@ -243,11 +263,20 @@ final class JoinPlanner {
                 key(condition, leftFields, rightFields).ifPresentOrElse(keys::add, () -> rest.add(condition)));
         ImmutableBitSet kept = needed.union(Draft.used(rest));
         Map<Integer, Integer> positions = new HashMap<>();
-        Operator leftRows =
-                side(left, keys.stream().map(Equality::left).toList(), kept.intersect(leftFields), 0, positions);
+        List<RexNode> leftLeading =
+                new ArrayList<>(keys.stream().map(Equality::left).toList());
+        List<RexNode> rightLeading =
+                new ArrayList<>(keys.stream().map(Equality::right).toList());
+        Optional<Likeness.Threshold> threshold = rest.stream()
+                .flatMap(condition -> threshold(condition, leftFields, rightFields).stream())
+                .findFirst();
+        threshold.ifPresent(by -> leftLeading.add(by.likeness().left()));
+        threshold.ifPresent(by -> rightLeading.add(by.likeness().right()));
+        Proximity proximity =
+                threshold.map(by -> PluginComparison.of(by, keys.size())).orElse(null);
+        Operator leftRows = side(left, leftLeading, kept.intersect(leftFields), 0, positions);
         int leftWidth = leftRows.fields().size();
-        Operator rightRows = side(
-                right, keys.stream().map(Equality::right).toList(), kept.intersect(rightFields), leftWidth, positions);
+        Operator rightRows = side(right, rightLeading, kept.intersect(rightFields), leftWidth, positions);
         List<Boolean> nullMatches = keys.stream().map(Equality::nullMatches).toList();
         StringJoiner text = new StringJoiner(" AND ");
         for (int i = 0; i < keys.size(); i++) {
@@ -255,14 +284,16 @@ final class JoinPlanner {
         }
         GeneratedCode<PairCondition> code = null;
         if (!rest.isEmpty()) {
-            Draft pair =
-                    Draft.of(builder, new JoinOperator(leftRows, rightRows, type, nullMatches, null, ""), positions);
+            Draft pair = Draft.of(
+                    builder, new JoinOperator(leftRows, rightRows, type, nullMatches, null, null, ""), positions);
             RexNode condition = Draft.substitute(Draft.conjunction(builder, rest), pair.columns()::get);
             code = Expressions.pairCondition(builder, Draft.rowType(leftRows), Draft.rowType(rightRows), condition);
             text.add(ExpressionText.of(condition, pair.source().names()));
         }
         return Draft.of(
-                builder, new JoinOperator(leftRows, rightRows, type, nullMatches, code, text.toString()), positions);
+                builder,
+                new JoinOperator(leftRows, rightRows, type, nullMatches, proximity, code, text.toString()),
+                positions);
     }
 
     /** One side's keys and then its other fields, whose places in the joined row are put in {@code positions}. */

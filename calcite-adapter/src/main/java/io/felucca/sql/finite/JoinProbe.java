@@ -4,6 +4,8 @@ import io.felucca.api.Batch;
 import io.felucca.api.Column;
 import io.felucca.api.Type;
 import io.felucca.runtime.code.PairCondition;
+import io.felucca.runtime.join.Proximity;
+import io.felucca.runtime.state.Ints;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
@@ -17,6 +19,9 @@ final class JoinProbe {
     private final Frame frame;
     private final List<Type> types;
     private final RowIndex table;
+    private final @Nullable SimilarRows similar;
+    private final int comparedColumn;
+    private final double radius;
     private final boolean builtLeft;
     private final Supplier<@Nullable Batch> source;
     private final @Nullable PairCondition condition;
@@ -30,6 +35,11 @@ final class JoinProbe {
     private @Nullable Batch probing = new Batch(List.of(), 0);
 
     private int[] firstCandidates = {};
+
+    /** With a similarity index, the candidates for the present row, and how many of them have been taken. */
+    private Ints found = new Ints();
+
+    private int taken;
     private int row;
     private int candidate;
     private boolean withinRow;
@@ -37,10 +47,20 @@ final class JoinProbe {
     private int pairs;
     private int nextUnmatched;
 
-    JoinProbe(JoinOperator join, Frame frame, RowIndex table, boolean builtLeft, Supplier<@Nullable Batch> source) {
+    JoinProbe(
+            JoinOperator join,
+            Frame frame,
+            RowIndex table,
+            @Nullable SimilarRows similar,
+            boolean builtLeft,
+            Supplier<@Nullable Batch> source) {
         this.frame = frame;
         this.types = join.types();
         this.table = table;
+        this.similar = similar;
+        Proximity proximity = join.proximity();
+        this.comparedColumn = join.nullMatches().size();
+        this.radius = proximity == null || similar == null ? 0 : proximity.radius(similar.comparison, frame.bindings());
         this.builtLeft = builtLeft;
         this.source = source;
         this.condition = join.condition() == null ? null : frame.instantiate(join.condition());
@@ -57,6 +77,9 @@ final class JoinProbe {
             probing = table.rows().size() == 0 && !keepsProbing ? null : source.get();
             firstCandidates = probing == null ? firstCandidates : table.firsts(probing);
             row = 0;
+            if (probing != null && similar != null) {
+                similar.comparison.prepare(probing.size(), probing.column(comparedColumn)::get);
+            }
         }
         return probing == null ? unmatchedBuilt() : match(probing);
     }
@@ -65,7 +88,7 @@ final class JoinProbe {
         int count = 0;
         while (row < batch.size() && count < builtRows.length) {
             if (!withinRow) {
-                candidate = firstCandidates[row];
+                candidate = firstCandidate(batch);
                 withinRow = true;
                 matched = false;
             }
@@ -76,7 +99,7 @@ final class JoinProbe {
                     probingRows[count] = row;
                     builtRows[count++] = candidate;
                 }
-                candidate = table.next(candidate);
+                candidate = nextCandidate();
             } else {
                 if (!matched && keepsProbing) {
                     probingRows[count] = row;
@@ -87,6 +110,24 @@ final class JoinProbe {
             }
         }
         return output(batch, count);
+    }
+
+    private int firstCandidate(Batch batch) {
+        if (similar == null) {
+            return firstCandidates[row];
+        }
+        frame.checkCancelled();
+        found = similar.within(
+                firstCandidates[row], batch.column(comparedColumn).get(row), radius);
+        taken = 0;
+        return nextCandidate();
+    }
+
+    private int nextCandidate() {
+        if (similar == null) {
+            return table.next(candidate);
+        }
+        return taken < found.size() ? found.get(taken++) : RowIndex.END;
     }
 
     private boolean accepts(Batch batch) {

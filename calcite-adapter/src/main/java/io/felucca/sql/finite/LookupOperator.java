@@ -5,6 +5,8 @@ import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
 import io.felucca.runtime.scan.Batches;
+import io.felucca.runtime.state.Ints;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -20,12 +22,15 @@ import org.jspecify.annotations.Nullable;
  * calls, as there may be few, and all of them if the input is too large to keep.
  *
  * @param key yields one row: the values to find in the input's leading columns
+ * @param search what narrows the rows of a key further
  */
-record LookupOperator(Operator input, Operator key) implements Operator {
+record LookupOperator(
+        Operator input, Operator key, @Nullable SimilarSearch search) implements Operator {
     private static final int MOST_INDEX_PROBES = 200;
 
     private static final class State {
         private @Nullable RowIndex table;
+        private @Nullable SimilarRows similar;
         private int calls;
     }
 
@@ -38,6 +43,11 @@ record LookupOperator(Operator input, Operator key) implements Operator {
     public Description describe() {
         List<String> keys = names().subList(0, key.fields().size());
         return new Description(keys.isEmpty() ? "Read once" : "Look up by " + String.join(", ", keys), input);
+    }
+
+    @Override
+    public boolean searchesSimilar() {
+        return search != null;
     }
 
     @Override
@@ -68,7 +78,21 @@ record LookupOperator(Operator input, Operator key) implements Operator {
                                         .allMatch(i -> batch.column(i).sameValue(row, sought.column(i), 0))));
             }
         }
-        return matches(frame, table, table.firsts(sought)[0]);
+        int first = table.firsts(sought)[0];
+        if (search == null) {
+            return matches(frame, table, first);
+        }
+        SimilarRows similar = state.similar;
+        if (similar == null) {
+            similar = new SimilarRows(
+                    table,
+                    search.column(),
+                    search.comparison().instantiate(frame.bindings()),
+                    frame.run().allowance());
+            state.similar = similar;
+        }
+        Ints found = search.find(frame, table.rows(), similar, first);
+        return Reading.of(frame, table.rows(), Arrays.copyOf(found.array(), found.size()));
     }
 
     private Optional<Operator> probe(List<@Nullable Object> values) {

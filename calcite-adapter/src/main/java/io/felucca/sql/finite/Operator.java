@@ -63,6 +63,11 @@ interface Operator {
         return Optional.empty();
     }
 
+    /** Whether it uses a similarity index. */
+    default boolean searchesSimilar() {
+        return false;
+    }
+
     default List<Type> types() {
         return Field.types(fields());
     }

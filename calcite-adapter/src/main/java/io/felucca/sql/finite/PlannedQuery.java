@@ -4,6 +4,7 @@ import io.felucca.api.Batch;
 import io.felucca.api.Column;
 import io.felucca.api.Type;
 import io.felucca.planner.function.Routines;
+import io.felucca.runtime.join.Proximity;
 import io.felucca.runtime.scan.Batches;
 import io.felucca.spi.Environment;
 import io.felucca.sql.codegen.GeneratedCode;
@@ -41,7 +42,7 @@ record PlannedQuery(Operator root, List<Type> columns, List<Integer> parameters,
                 // Only the measurements are wanted.
             }
         }
-        return lines(context.bindings().environment(), meters::describe);
+        return lines(context.bindings().environment(), context.bindings().approximate(), meters::describe);
     }
 
     private Batches run(Context context, @Nullable Meters meters) {
@@ -83,16 +84,17 @@ record PlannedQuery(Operator root, List<Type> columns, List<Integer> parameters,
     }
 
     @Override
-    public String explanation(Environment environment) {
-        return lines(environment, operator -> "");
+    public String explanation(Environment environment, boolean approximate) {
+        return lines(environment, approximate, operator -> "");
     }
 
-    private String lines(Environment environment, Function<Operator, String> figures) {
+    private String lines(Environment environment, boolean approximate, Function<Operator, String> figures) {
         StringJoiner lines = new StringJoiner("\n");
         walk(
                 root,
                 0,
                 operator -> figures.apply(operator)
+                        + (operator.searchesSimilar() ? "  [" + Proximity.note(approximate) + "]" : "")
                         + Routines.methods(operator.describe().allRoutines(), environment),
                 (description, depth) -> lines.add("  ".repeat(depth) + description.text()));
         return lines.toString();

@@ -25,7 +25,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
@@ -87,7 +86,7 @@ final class RelPlanner {
     /** Plans the rows of a node that pass some adopted filters. The draft has at least the needed fields. */
     Draft plan(RelNode rel, List<RexNode> filters, ImmutableBitSet needed) {
         if (repeated && !(rel instanceof Values) && isSameForEveryOuterRow(rel)) {
-            return lookup(rel, filters, needed);
+            return new LookupPlanner(this).plan(rel, filters, needed);
         }
         ImmutableBitSet wanted = needed.union(Draft.used(filters));
         if (rel instanceof Filter filter) {
@@ -182,38 +181,17 @@ final class RelPlanner {
         return draft.build(columns);
     }
 
-    private static boolean isSameForEveryOuterRow(RelNode rel) {
+    static boolean isSameForEveryOuterRow(RelNode rel) {
         return RelOptUtil.getVariablesUsed(rel).isEmpty()
                 && RelOptUtil.findAllTables(rel).stream().allMatch(table -> table.unwrap(Relation.class) != null);
     }
 
-    private Draft lookup(RelNode rel, List<RexNode> filters, ImmutableBitSet needed) {
-        List<RexNode> fixed = new ArrayList<>();
-        List<RexNode> rest = new ArrayList<>();
-        List<RexNode> keys = new ArrayList<>();
-        List<RexNode> sought = new ArrayList<>();
-        for (RexNode filter : filters) {
-            Optional<Equality> key = Equality.of(
-                            builder,
-                            filter,
-                            side -> !level.isCorrelated(side) && !Expressions.isConstant(side),
-                            side -> level.isCorrelated(side) && Expressions.isConstant(side))
-                    .filter(equality -> !equality.nullMatches());
-            if (key.isPresent()) {
-                keys.add(key.get().left());
-                sought.add(key.get().right());
-            } else {
-                (level.isCorrelated(filter) || !Expressions.isDeterministic(filter) ? rest : fixed).add(filter);
-            }
-        }
-        ImmutableBitSet kept = needed.union(Draft.used(rest));
+    /** Plans a node that is read once, however many outer rows there are. */
+    Draft planOnce(RelNode rel, List<RexNode> filters, ImmutableBitSet needed) {
         repeated = false;
-        Draft draft = plan(rel, fixed, kept.union(Draft.used(keys)));
+        Draft draft = plan(rel, filters, needed);
         repeated = true;
-        Operator input = draft.build(
-                Stream.concat(keys.stream(), draft.refs(kept).stream()).toList());
-        return Draft.of(builder, new LookupOperator(input, Draft.constants(builder, sought)), keys.size(), kept)
-                .filter(rest);
+        return draft;
     }
 
     private Draft project(Project project, List<RexNode> filters, ImmutableBitSet needed) {
@@ -246,7 +224,9 @@ final class RelPlanner {
     private Draft sort(Sort sort, ImmutableBitSet needed) {
         ImmutableBitSet kept =
                 needed.union(ImmutableBitSet.of(sort.getCollation().getKeys()));
-        Draft draft = plan(sort.getInput(), List.of(), kept);
+        List<RexNode> counts = List.of(count(sort, sort.offset, 0), count(sort, sort.fetch, Long.MAX_VALUE));
+        Optional<Draft> nearest = repeated ? new LookupPlanner(this).nearest(sort, counts, kept) : Optional.empty();
+        Draft draft = nearest.orElseGet(() -> plan(sort.getInput(), List.of(), kept));
         Operator input = draft.build(draft.refs(kept));
         List<SortKey> keys = new ArrayList<>();
         for (RelFieldCollation key : sort.getCollation().getFieldCollations()) {
@@ -254,8 +234,7 @@ final class RelPlanner {
             RowOrder.requireOrdered(input.types().get(column));
             keys.add(Collations.key(column, key.direction, key.nullDirection));
         }
-        Operator range =
-                Draft.constants(builder, List.of(count(sort, sort.offset, 0), count(sort, sort.fetch, Long.MAX_VALUE)));
+        Operator range = Draft.constants(builder, counts);
         String text = (sort.offset == null ? "" : ", offset " + ExpressionText.of(sort.offset, List.of()))
                 + (sort.fetch == null ? "" : ", limit " + ExpressionText.of(sort.fetch, List.of()));
         return Draft.of(builder, new SortOperator(input, new RowOrder(keys), range, text), 0, kept);

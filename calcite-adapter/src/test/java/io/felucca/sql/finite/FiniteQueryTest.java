@@ -55,7 +55,7 @@ class FiniteQueryTest {
     @Test
     void commaJoinsBecomeHashJoinsWithNoCrossProduct() {
         String plan = tables.plan("SELECT x.s FROM a x, a y, b WHERE x.n = b.n AND y.k = b.k")
-                .explanation(new TestEnvironment());
+                .explanation(new TestEnvironment(), false);
         assertThat(plan).isEqualTo("""
                 Hash inner join on k = k
                   Hash inner join on n = n

@@ -36,8 +36,7 @@ final class StreamNotes {
                             "predicate index on " + names(tested, stream) + users(queries, "query", "queries"));
                 }
             } else if (nodes.get(operator) instanceof Plan.Operation node && Proximity.isSearchedBy(node.spec())) {
-                text.note(
-                        operator, "similarity index, " + (settings.get(Setting.APPROXIMATE) ? "approximate" : "exact"));
+                text.note(operator, Proximity.note(settings.get(Setting.APPROXIMATE)));
             } else if (nodes.get(operator) instanceof Plan.Operation node
                     && node.spec() instanceof StoredWindow window) {
                 LiveStream stream = live(plan, window.stream(), database);

@@ -72,7 +72,7 @@ record Planning(SessionState session, String sql, Map<Integer, Type> parameterTy
 
     FiniteQuery.Context context(Batch arguments, Cancellation cancellation, Warnings warnings) {
         return new FiniteQuery.Context(
-                new Bindings(arguments, settings)
+                new Bindings(arguments, settings, settings.get(Setting.APPROXIMATE))
                         .with(settings.calls(database().queries().calls(), cancellation)),
                 reads(session.writes().snapshot(), cancellation, warnings),
                 cancellation,

@@ -5,6 +5,7 @@ import io.felucca.api.Field;
 import io.felucca.api.SqlState;
 import io.felucca.engine.database.PlanCache;
 import io.felucca.engine.query.Warnings;
+import io.felucca.engine.setting.Setting;
 import io.felucca.engine.setting.Settings;
 import io.felucca.engine.stream.ValueCheck;
 import io.felucca.planner.rel.Form;
@@ -76,7 +77,9 @@ sealed interface Select extends Command, Explain.Subject permits Select.Finite, 
 
         @Override
         public List<String> explain(Batch arguments, Cancellation cancellation) {
-            return query.explanation(planning.settings()).lines().toList();
+            return query.explanation(planning.settings(), planning.settings().get(Setting.APPROXIMATE))
+                    .lines()
+                    .toList();
         }
 
         @Override

@@ -54,7 +54,8 @@ public final class Tables implements AutoCloseable {
     public record Context(Catalog catalog, Settings settings, Cancellation cancellation, long now) {
         FiniteQuery.Context forQuery(Batch arguments, RelationReader reader) {
             return new FiniteQuery.Context(
-                    new Bindings(arguments, settings).with(settings.calls(new CallCache(), cancellation)),
+                    new Bindings(arguments, settings, settings.get(Setting.APPROXIMATE))
+                            .with(settings.calls(new CallCache(), cancellation)),
                     reader,
                     cancellation,
                     now,

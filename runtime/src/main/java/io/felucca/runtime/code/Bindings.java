@@ -31,6 +31,10 @@ public record Bindings(
         this(arguments, environment, Map.of());
     }
 
+    public Bindings(Batch arguments, Environment environment, boolean approximate) {
+        this(arguments, environment, Map.of(), Map.of(), true, approximate, CostlyCalls.DIRECT, new RunConstants());
+    }
+
     public Bindings with(CostlyCalls other) {
         return new Bindings(
                 arguments, environment, storedTables, windowStores, adaptive, approximate, other, constants);

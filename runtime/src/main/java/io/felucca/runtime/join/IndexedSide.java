@@ -31,6 +31,7 @@ final class IndexedSide {
     void begin(Batch changes, KeyTable keys) {
         keysOfChanges = Ints.atLeast(keysOfChanges, changes.size());
         keys.assign(changes, keyColumns, 0, changes.size(), keysOfChanges);
+        index.expect(changes, boundColumns);
     }
 
     /** Notes the slot that one of the round's changes has gone to, and returns its key. */

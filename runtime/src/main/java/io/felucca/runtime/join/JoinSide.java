@@ -67,6 +67,9 @@ final class JoinSide {
         this.changes = changes;
         ids = Ints.atLeast(ids, changes.size());
         keys.assign(changes, keyColumns, 0, changes.size(), ids);
+        if (searched != null) {
+            searched.expect(changes, boundColumns);
+        }
         from = 0;
         to = 0;
     }

@@ -6,8 +6,9 @@ import io.felucca.api.Type;
 import io.felucca.runtime.code.Bindings;
 import io.felucca.runtime.code.Code;
 import io.felucca.runtime.code.PairCondition;
-import io.felucca.runtime.join.Neighbours.Neighbour;
 import io.felucca.runtime.nearest.Comparison;
+import io.felucca.runtime.nearest.Neighbours;
+import io.felucca.runtime.nearest.Neighbours.Neighbour;
 import io.felucca.runtime.nearest.SimilarityIndex;
 import io.felucca.runtime.operator.Changes;
 import io.felucca.runtime.operator.Operator;
@@ -120,6 +121,8 @@ public final class NearestPairs implements Operator {
     public Batch process(Round round, Batch[] inputs) {
         left.begin(inputs[0], keys);
         right.begin(inputs[1], keys);
+        index.expect(inputs[0], order.leftColumn());
+        index.expect(inputs[1], order.rightColumn());
         while ((step = Math.min(left.nextStep(), right.nextStep())) != Long.MAX_VALUE) {
             enterStep(left);
             enterStep(right);
@@ -211,23 +214,8 @@ public final class NearestPairs implements Operator {
     }
 
     private Neighbours search(Round round, byte op, int key, int seeker) {
-        Neighbours found = new Neighbours(wanted);
         Object value = left.rows.rows().column(order.leftColumn()).get(seeker);
-        index.nearest(key, value, wanted, new SimilarityIndex.Contest() {
-            @Override
-            public void enter(int slot) {
-                Neighbour row = judge(round, op, seeker, slot);
-                if (row != null) {
-                    found.offer(row);
-                }
-            }
-
-            @Override
-            public double needed() {
-                return found.needed();
-            }
-        });
-        return found;
+        return index.nearest(key, value, wanted, slot -> judge(round, op, seeker, slot));
     }
 
     /** A right row with its merit, or null if the pair does not pass the condition or its comparison fails. */
@@ -238,11 +226,10 @@ public final class NearestPairs implements Operator {
             return null;
         }
         try {
-            Double merit = comparison.merit(
-                    lefts.column(order.leftColumn()).get(seeker),
-                    rights.column(order.rightColumn()).get(slot));
-            double ofNull = order.nullsFirst() ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
-            return new Neighbour(slot, merit == null ? ofNull : merit);
+            Object value = lefts.column(order.leftColumn()).get(seeker);
+            return new Neighbour(
+                    slot,
+                    comparison.merit(value, rights.column(order.rightColumn()).get(slot), order.nullsFirst()));
         } catch (RuntimeException e) {
             round.reject(op, step, Texts.row(lefts, seeker) + " with " + Texts.row(rights, slot), e);
             return null;

@@ -13,6 +13,11 @@ import java.io.Serializable;
  */
 public record Proximity(int column, Code<Comparison> comparison, double literal, int parameter)
         implements Serializable {
+    /** What EXPLAIN notes on a line that searches the index. */
+    public static String note(boolean approximate) {
+        return "similarity index, " + (approximate ? "approximate" : "exact");
+    }
+
     /** Whether an operator searches a similarity index. */
     public static boolean isSearchedBy(OperatorSpec spec) {
         if (spec instanceof SemiJoin.Spec join) {
@@ -24,10 +29,10 @@ public record Proximity(int column, Code<Comparison> comparison, double literal,
                         && lookup.table().access().proximity() != null);
     }
 
-    /** No pair passes a NULL, so any number serves for it. */
-    double threshold(Bindings bindings) {
+    /** The distance beyond which no pair passes. No pair passes a NULL either, so any number serves for that. */
+    public double radius(Comparison running, Bindings bindings) {
         Object given =
                 parameter < 0 ? null : bindings.arguments().column(parameter).get(0);
-        return given instanceof Number number ? number.doubleValue() : literal;
+        return running.radius(running.merit(given instanceof Number number ? number.doubleValue() : literal));
     }
 }

@@ -14,8 +14,13 @@ final class SimilarSlots implements SlotIndex {
     /** Where the join has keys, most of them may never be searched, and their points wait until they are. */
     SimilarSlots(Batch rows, Proximity proximity, boolean keyed, Bindings bindings) {
         Comparison comparison = proximity.comparison().instantiate(bindings);
-        radius = comparison.radius(comparison.merit(proximity.threshold(bindings)));
+        radius = proximity.radius(comparison, bindings);
         index = new SimilarityIndex(comparison, rows, proximity.column(), keyed || Double.isInfinite(radius));
+    }
+
+    @Override
+    public void expect(Batch changes, int[] columns) {
+        index.expect(changes, columns[0]);
     }
 
     @Override

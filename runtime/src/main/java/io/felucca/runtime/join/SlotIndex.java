@@ -15,6 +15,9 @@ interface SlotIndex {
         return access.bounds().isEmpty() ? new SlotLists() : new SlotTrees(rows, access.bounds());
     }
 
+    /** Hears of changes whose rows are about to be added or to search, by these columns. */
+    default void expect(Batch changes, int[] columns) {}
+
     void add(int key, int slot);
 
     void remove(int key, int slot);

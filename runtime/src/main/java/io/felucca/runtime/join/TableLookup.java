@@ -62,6 +62,9 @@ public final class TableLookup implements Operator {
         table.begin(inputs[1], keys);
         ids = Ints.atLeast(ids, in.size());
         keys.find(in, streamKeys, ids);
+        if (table.searched != null) {
+            table.searched.expect(in, boundColumns);
+        }
         long[] times = in.times();
         long[] steps = in.steps();
         for (int row = 0; row < in.size(); row++) {

@@ -1,8 +1,11 @@
 package io.felucca.runtime.nearest;
 
+import io.felucca.runtime.code.Bindings;
+import io.felucca.runtime.code.CostlyCalls;
 import io.felucca.spi.Embedding;
 import io.felucca.spi.Environment;
 import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A function that says how alike two values are, as one run of a query indexes it. */
@@ -14,23 +17,25 @@ public final class Comparison {
     private final Embedding embedding;
     private final Environment environment;
     private final boolean approximate;
+    private final CostlyCalls cores;
 
-    /** With {@code approximate}, an index may miss a few of the values that are alike. */
+    /** A {@code costly} function's points are made on all cores, and it keeps them with their values. */
     public Comparison(
             BiFunction<Object, Object, @Nullable Double> function,
             Embedding embedding,
-            Environment environment,
-            boolean approximate) {
+            boolean costly,
+            Bindings bindings) {
         this.function = function;
         this.embedding = embedding;
-        this.environment = environment;
-        this.approximate = approximate;
+        this.environment = bindings.environment();
+        this.approximate = bindings.approximate();
+        this.cores = costly ? bindings.calls() : CostlyCalls.DIRECT;
     }
 
-    /** The function's result, turned so that a higher one means more alike. It is null if the result is NULL. */
-    public @Nullable Double merit(@Nullable Object first, @Nullable Object second) {
+    /** The {@linkplain #merit(double) merit} of two values. That of a NULL is the highest or the lowest of all. */
+    public double merit(@Nullable Object first, @Nullable Object second, boolean nullsFirst) {
         Double result = first == null || second == null ? null : function.apply(first, second);
-        return result == null ? null : merit(result);
+        return result != null ? merit(result) : nullsFirst ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
     }
 
     /** A result, turned so that a higher one means more alike. As in SQL's order, NaN is above every number. */
@@ -56,6 +61,18 @@ public final class Comparison {
             }
         }
         return Float.intBitsToFloat(far);
+    }
+
+    /** Whether the bound falls with distance at all. If not, points are of no use. */
+    boolean rulesOutAny() {
+        return rulesOut(Float.MAX_VALUE, merit(embedding.bound(0, environment)));
+    }
+
+    /** Has the points of some values made side by side, if they are costly. */
+    public void prepare(int count, IntFunction<@Nullable Object> values) {
+        if (count > 1 && cores.lanes() > 1 && rulesOutAny()) {
+            cores.spread(count, (lane, index) -> point(values.apply(index)));
+        }
     }
 
     private boolean rulesOut(double distance, double merit) {

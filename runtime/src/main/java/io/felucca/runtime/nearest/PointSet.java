@@ -13,7 +13,8 @@ final class PointSet {
     /** Below every remoteness. */
     static final int NOTHING = -1;
 
-    private static final int WORDS = Sketch.COARSE_WORDS;
+    private static final int COARSE = Sketch.COARSE_WORDS;
+    private static final int FINE = Sketch.WORDS - COARSE;
     private static final int BYTES = 200;
 
     /** The number of coordinates. */
@@ -21,7 +22,11 @@ final class PointSet {
 
     private int[] slots = new int[1];
     private Point[] points = new Point[1];
-    private long[] sketches = {};
+
+    // Each sketch in two parts: its first words, and the rest.
+    private long[] coarse = {};
+    private long[] fine = {};
+
     private int[] remoteness = {};
     private int size;
     private long pointBytes;
@@ -48,8 +53,9 @@ final class PointSet {
         if (points.length < slots.length) {
             points = Arrays.copyOf(points, slots.length);
         }
-        if (point.isSketched() && sketches.length < WORDS * slots.length) {
-            sketches = Arrays.copyOf(sketches, WORDS * slots.length);
+        if (point.isSketched() && coarse.length < COARSE * slots.length) {
+            coarse = Arrays.copyOf(coarse, COARSE * slots.length);
+            fine = Arrays.copyOf(fine, FINE * slots.length);
         }
         put(size, slot, point);
         pointBytes += point == Point.NONE ? 0 : point.bytes();
@@ -71,7 +77,8 @@ final class PointSet {
         slots[position] = slot;
         points[position] = point;
         if (point.isSketched()) {
-            System.arraycopy(point.sketch, 0, sketches, WORDS * position, WORDS);
+            System.arraycopy(point.sketch, 0, coarse, COARSE * position, COARSE);
+            System.arraycopy(point.sketch, COARSE, fine, FINE * position, FINE);
         }
     }
 
@@ -85,7 +92,7 @@ final class PointSet {
     void measure(Point probe) {
         remoteness = Ints.atLeast(remoteness, size);
         if (probe.isSketched()) {
-            measureSketches(probe.sketch, sketches, remoteness, size);
+            measureSketches(probe.sketch, coarse, remoteness, size);
             return;
         }
         for (int i = 0; i < size; i++) {
@@ -93,71 +100,87 @@ final class PointSet {
         }
     }
 
-    private static void measureSketches(long[] probe, long[] sketches, int[] out, int size) {
+    private static void measureSketches(long[] probe, long[] coarse, int[] out, int size) {
         long a = probe[0];
         long b = probe[1];
         long c = probe[2];
         long d = probe[3];
         for (int i = 0; i < size; i++) {
-            out[i] = Long.bitCount(a ^ sketches[WORDS * i])
-                    + Long.bitCount(b ^ sketches[WORDS * i + 1])
-                    + Long.bitCount(c ^ sketches[WORDS * i + 2])
-                    + Long.bitCount(d ^ sketches[WORDS * i + 3]);
+            out[i] = Long.bitCount(a ^ coarse[COARSE * i])
+                    + Long.bitCount(b ^ coarse[COARSE * i + 1])
+                    + Long.bitCount(c ^ coarse[COARSE * i + 2])
+                    + Long.bitCount(d ^ coarse[COARSE * i + 3]);
         }
     }
 
-    /** The least remoteness that takes in this many points. */
-    int levelOf(long count) {
-        if (count >= size) {
-            return Integer.MAX_VALUE;
-        }
+    /** Collects at least this many of the least remote points, but for those not above a level, and returns their level. */
+    int collectLeastRemote(long count, int above, Ints found) {
         PriorityQueue<Integer> least = new PriorityQueue<>(Comparator.reverseOrder());
+        Ints passed = new Ints();
         int level = Integer.MAX_VALUE;
-        for (int i = next(0, level); i < size; i = next(i + 1, level - 1)) {
-            least.add(remoteness[i]);
-            if (least.size() > count) {
-                least.remove();
-                level = least.element();
+        for (int i = next(0, level); i < size; i = next(i + 1, level)) {
+            passed.add(i);
+            if (count < size && remoteness[i] < level) {
+                least.add(remoteness[i]);
+                if (least.size() > count) {
+                    least.remove();
+                    level = least.element();
+                }
+            }
+        }
+        for (int i = 0; i < passed.size(); i++) {
+            int position = passed.get(i);
+            if (remoteness[position] > above && remoteness[position] <= level) {
+                found.add(slots[position]);
             }
         }
         return level;
     }
 
-    /** Collects the points whose remoteness is above one level, up to another. */
-    void collectBetween(int above, int level, Ints found) {
-        for (int i = next(0, level); i < size; i = next(i + 1, level)) {
-            if (remoteness[i] > above) {
-                found.add(slots[i]);
-            }
-        }
-    }
-
     /** Collects the points within a radius of the probe, but for those whose remoteness is not above a level. */
     void collectWithin(Point probe, double radius, int above, Ints found) {
-        int level = levelAt(probe, Point.widened(radius, probe.norm + greatestNorm));
+        double reach = Point.widened(radius, probe.norm + greatestNorm);
+        int level = Float.floatToRawIntBits(Math.nextUp((float) (reach * reach)));
+        int mostBits = 0;
+        if (probe.isSketched()) {
+            double angle = widestAngle(probe, reach);
+            level = Sketch.mostDifferent(angle, COARSE);
+            mostBits = Sketch.mostDifferent(angle, Sketch.WORDS);
+        }
+        // These limits pass every point that isWithin does, and cost less.
         for (int i = next(0, level); i < size; i = next(i + 1, level)) {
-            if (remoteness[i] > above && probe.isWithin(radius, points[i])) {
+            if (remoteness[i] > above
+                    && (!probe.isSketched() || remoteness[i] + furtherBits(probe, i) <= mostBits)
+                    && probe.isWithin(radius, points[i])) {
                 found.add(slots[i]);
             }
         }
     }
 
-    /** A remoteness that no point passes if it is {@linkplain Point#isWithin within} this reach. */
-    private int levelAt(Point probe, double reach) {
-        if (!probe.isSketched()) {
-            return Float.floatToRawIntBits(Math.nextUp((float) (reach * reach)));
-        }
-        // The angle is widest where the line to the point is a tangent of the sphere around the probe.
+    /** The widest angle to a point within reach, or a little more. It is where the line to that point is a tangent. */
+    private double widestAngle(Point probe, double reach) {
         double tangent = Math.sqrt(Math.max(0, probe.norm * probe.norm - reach * reach));
-        double norm = Math.max(leastNorm, Math.min(greatestNorm, tangent));
-        double angle = Point.widestAngle(reach, probe.norm, norm);
-        return angle > Math.PI * 0.9 ? Integer.MAX_VALUE : Sketch.mostDifferent(angle, WORDS) + 1;
+        return Point.widestAngle(reach, probe.norm, Math.max(leastNorm, Math.min(greatestNorm, tangent))) + 1e-6;
+    }
+
+    private int furtherBits(Point probe, int position) {
+        int count = 0;
+        for (int word = 0; word < FINE; word++) {
+            count += Long.bitCount(probe.sketch[COARSE + word] ^ fine[FINE * position + word]);
+        }
+        return count;
     }
 
     /** The first position from one on whose remoteness is at most a level, or else the size. */
     private int next(int from, int level) {
         int[] all = remoteness;
-        for (int i = from, end = size; i < end; i++) {
+        int i = from;
+        // A difference is negative just where a remoteness is above the level, so one test clears four points.
+        while (i < size - 3
+                && ((level - all[i]) & (level - all[i + 1]) & (level - all[i + 2]) & (level - all[i + 3])) < 0) {
+            i += 4;
+        }
+        for (; i < size; i++) {
             if (all[i] <= level) {
                 return i;
             }
@@ -166,6 +189,6 @@ final class PointSet {
     }
 
     long bytes() {
-        return BYTES + pointBytes + 8L * (slots.length + sketches.length) + 4L * remoteness.length;
+        return BYTES + pointBytes + 8L * (slots.length + coarse.length + fine.length) + 4L * remoteness.length;
     }
 }

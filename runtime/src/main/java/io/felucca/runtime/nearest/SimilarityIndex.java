@@ -1,6 +1,8 @@
 package io.felucca.runtime.nearest;
 
 import io.felucca.api.Batch;
+import io.felucca.api.Op;
+import io.felucca.runtime.nearest.Neighbours.Neighbour;
 import io.felucca.runtime.state.Ints;
 import io.felucca.runtime.state.RowBag;
 import java.util.ArrayList;
@@ -10,7 +12,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,15 +23,6 @@ import org.jspecify.annotations.Nullable;
  * the order of their arrival.
  */
 public final class SimilarityIndex {
-    /** A search for the best few values. */
-    public interface Contest {
-        /** Judges a candidate. Each is entered once. */
-        void enter(int slot);
-
-        /** The merit that a further candidate needs, or negative infinity while any would do. */
-        double needed();
-    }
-
     /** The length of the set whose points have not been asked for. */
     private static final int UNPLACED = -1;
 
@@ -54,7 +49,18 @@ public final class SimilarityIndex {
         this.comparison = comparison;
         this.rows = rows;
         this.column = column;
-        this.lazy = lazy;
+        this.lazy = lazy || !comparison.rulesOutAny();
+    }
+
+    /** Hears of values that are about to be added or to search, so that costly points can be made on all cores. */
+    public void expect(Batch changes, int valueColumn) {
+        if (!lazy) {
+            comparison.prepare(
+                    changes.size(),
+                    row -> changes.ops()[row] == Op.INSERT
+                            ? changes.column(valueColumn).get(row)
+                            : null);
+        }
     }
 
     public void add(int key, int slot) {
@@ -135,34 +141,42 @@ public final class SimilarityIndex {
         drain(found::add);
     }
 
-    /** Enters the nearest slots until the contest has as many as it wants, and then all that may equal or beat those. */
-    public void nearest(int key, @Nullable Object value, long wanted, Contest contest) {
-        Point probe = probe(key, value);
+    /**
+     * The best few slots. It judges the nearest until it has as many as are wanted, and then all that may equal or beat those.
+     *
+     * @param judge gives a slot its merit, or null if it is not to count. No slot is judged twice.
+     */
+    public Neighbours nearest(int key, @Nullable Object value, long wanted, IntFunction<@Nullable Neighbour> judge) {
+        Neighbours best = new Neighbours(wanted);
+        IntConsumer enter = slot -> Optional.ofNullable(judge.apply(slot)).ifPresent(best::offer);
+        Point probe = comparison.rulesOutAny() ? probe(key, value) : Point.NONE;
         PointSet near = begin(key, probe);
-        drain(contest::enter);
+        drain(enter);
         if (near == null) {
-            return;
+            return best;
         }
         long count = Math.min(wanted, near.size());
         count = probe.isSketched() ? SKETCHES_PER_WANTED * (count + 2) : count;
         for (int entered = PointSet.NOTHING; entered < Integer.MAX_VALUE; count *= 4) {
-            int level = near.levelOf(count);
-            near.collectBetween(entered, level, group);
-            drain(contest::enter);
-            entered = level;
-            double radius = comparison.radius(contest.needed());
+            entered = near.collectLeastRemote(count, entered, group);
+            drain(enter);
+            double radius = comparison.radius(best.needed());
             if (radius < Double.POSITIVE_INFINITY) {
                 near.collectWithin(probe, radius, entered, group);
-                drain(contest::enter);
-                return;
+                drain(enter);
+                break;
             }
         }
+        return best;
     }
 
     /** The point of a value that searches a key, all of whose own points are then in place. */
     private Point probe(int key, @Nullable Object value) {
         Point probe = sets.containsKey(key) ? comparison.point(value) : Point.NONE;
         PointSet unplaced = probe == Point.NONE ? null : find(key, UNPLACED);
+        if (unplaced != null) {
+            comparison.prepare(unplaced.size(), position -> rows.column(column).get(unplaced.slot(position)));
+        }
         while (unplaced != null && unplaced.size() > 0) {
             int slot = unplaced.slot(unplaced.size() - 1);
             remove(key, slot);

@@ -14,7 +14,7 @@ final class Sketch {
     /** The first words, which a search compares for every point. */
     static final int COARSE_WORDS = 4;
 
-    private static final int WORDS = 16;
+    static final int WORDS = 16;
     private static final int BITS = WORDS * Long.SIZE;
 
     /** By how many standard deviations a count may pass the expected one. Each test then loses under 1% at the very edge. */
@@ -23,46 +23,79 @@ final class Sketch {
     /** The rotations before the first whose signs are taken, which spread a sparse point over all its coordinates. */
     private static final int MIXING = 2;
 
-    /** Java specifies this generator's numbers, so sketches are the same everywhere. The length is a prime. */
-    private static final int[] SIGNS = new Random(1).ints(8191, 0, 2).toArray();
+    /** Each is 1 or -1. Java specifies this generator's numbers, so sketches are the same everywhere. */
+    private static final float[] SIGNS = signs(new Random(1));
 
     private Sketch() {}
+
+    private static float[] signs(Random random) {
+        float[] signs = new float[8 * BITS];
+        for (int i = 0; i < signs.length; i++) {
+            signs[i] = random.nextBoolean() ? 1 : -1;
+        }
+        return signs;
+    }
 
     static long[] of(float[] coordinates) {
         int size = Math.max(Long.SIZE, Integer.highestOneBit(coordinates.length - 1) << 1);
         float[] turned = Arrays.copyOf(coordinates, size);
         long[] sketch = new long[WORDS];
-        for (int turn = 0, bit = 0; bit < BITS; turn++) {
-            rotate(turned, turn);
-            for (int i = 0; turn >= MIXING && i < size && bit < BITS; i++, bit++) {
-                sketch[bit / Long.SIZE] |= (long) (Float.floatToRawIntBits(turned[i]) >>> 31) << bit;
+        for (int turn = 0, word = 0; word < WORDS; turn++) {
+            flip(turned, turn * (size + 1));
+            transform(turned);
+            for (int from = 0; turn >= MIXING && from < size && word < WORDS; from += Long.SIZE) {
+                sketch[word++] = signBits(turned, from);
             }
         }
         return sketch;
     }
 
-    private static void rotate(float[] x, int turn) {
+    /** It also scales the point, so that the transform keeps its norm. */
+    private static void flip(float[] x, int firstSign) {
         float scale = (float) (1 / Math.sqrt(x.length));
-        for (int i = 0, sign = turn * x.length % SIGNS.length; i < x.length; i++) {
-            x[i] *= scale * (1 - 2 * SIGNS[sign]);
-            sign = sign + 1 == SIGNS.length ? 0 : sign + 1;
+        for (int i = 0; i < x.length; i++) {
+            x[i] *= scale * SIGNS[(firstSign + i) & (SIGNS.length - 1)];
         }
-        for (int half = 1; half < x.length; half *= 2) {
-            for (int pair = 0; pair < x.length / 2; pair++) {
-                int i = pair + (pair & -half);
-                float a = x[i];
-                float b = x[i + half];
-                x[i] = a + b;
-                x[i + half] = a - b;
+    }
+
+    /** Two levels of the butterfly at a time, and then any that is left. */
+    private static void transform(float[] x) {
+        int gap = 1;
+        for (; 4 * gap <= x.length; gap *= 4) {
+            for (int group = 0; group < x.length / 4; group++) {
+                int i = group + 3 * (group & -gap);
+                float a = x[i] + x[i + gap];
+                float b = x[i] - x[i + gap];
+                float c = x[i + 2 * gap] + x[i + 3 * gap];
+                float d = x[i + 2 * gap] - x[i + 3 * gap];
+                x[i] = a + c;
+                x[i + gap] = b + d;
+                x[i + 2 * gap] = a - c;
+                x[i + 3 * gap] = b - d;
             }
         }
+        for (int i = 0; gap < x.length && i < gap; i++) {
+            float a = x[i];
+            x[i] = a + x[i + gap];
+            x[i + gap] = a - x[i + gap];
+        }
+    }
+
+    private static long signBits(float[] x, int from) {
+        long bits = 0;
+        for (int i = from; i < from + Long.SIZE; i++) {
+            bits = (bits << 1) | (Float.floatToRawIntBits(x[i]) >>> 31);
+        }
+        return bits;
     }
 
     /** The most bits of some words in which directions within an angle are at all likely to differ. */
     static int mostDifferent(double angle, int words) {
         double chance = angle / Math.PI;
+        double lesser = Math.min(chance, 0.5);
         double expected = words * Long.SIZE * chance;
-        return (int) (expected + DEVIATIONS * Math.sqrt(expected * (1 - chance))) + 1;
+        // Past a right angle the deviation is held at its greatest, so that the limit never falls as the angle grows.
+        return (int) (expected + DEVIATIONS * Math.sqrt(words * Long.SIZE * lesser * (1 - lesser))) + 1;
     }
 
     static boolean mayBeWithin(double angle, long[] a, long[] b) {

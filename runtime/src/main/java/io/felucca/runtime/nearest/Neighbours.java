@@ -1,12 +1,13 @@
-package io.felucca.runtime.join;
+package io.felucca.runtime.nearest;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.PriorityQueue;
 
 /** The best few of the rows that are offered, and all that tie with the last of those. */
-final class Neighbours {
-    record Neighbour(int slot, double merit) {}
+public final class Neighbours {
+    /** A row, with the merit of its comparison. */
+    public record Neighbour(int slot, double merit) {}
 
     private final long wanted;
 
@@ -15,12 +16,12 @@ final class Neighbours {
 
     private final List<Neighbour> offered = new ArrayList<>();
 
-    Neighbours(long wanted) {
+    public Neighbours(long wanted) {
         this.wanted = wanted;
     }
 
     /** The merit that a further row needs. */
-    double needed() {
+    public double needed() {
         return isFull() ? best.element() : Double.NEGATIVE_INFINITY;
     }
 
@@ -29,7 +30,7 @@ final class Neighbours {
     }
 
     /** Takes a row if it is good enough. */
-    void offer(Neighbour row) {
+    public void offer(Neighbour row) {
         if (row.merit() >= needed()) {
             offered.add(row);
             best.add(row.merit());
@@ -40,7 +41,7 @@ final class Neighbours {
     }
 
     /** The rows, in the order that they were offered. */
-    List<Neighbour> rows() {
+    public List<Neighbour> rows() {
         double needed = needed();
         return offered.stream().filter(row -> row.merit() >= needed).toList();
     }
