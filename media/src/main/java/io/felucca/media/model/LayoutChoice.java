@@ -61,21 +61,20 @@ record LayoutChoice(List<String> names, List<Tensor> sample, ModelOptions option
         }
         return switch (kind) {
             case ROWS ->
-                !turned && boxes.areScores(4, 5) && (numbers == 5 || boxes.areWhole(5)) && areCorners(boxes, 0, 4);
+                !turned && boxes.areScores(4, 5) && (numbers == 5 || boxes.areWhole(5)) && areCorners(boxes, 0);
             case CAFFE ->
                 !turned
                         && boxes.all(0, 1, image -> image == 0 || image == -1)
                         && boxes.areWhole(1)
                         && boxes.areScores(2, 3)
-                        && areCorners(boxes, 3, 2);
+                        && areCorners(boxes, 3);
             case YOLOV5, YOLOV8 -> boxes.areScores(4, numbers);
             case SSD -> false;
         };
     }
 
-    private static boolean areCorners(Grid grid, int first, int score) {
+    private static boolean areCorners(Grid grid, int first) {
         return IntStream.range(0, grid.rows())
-                .filter(row -> grid.at(row, score) > 0)
                 .allMatch(row -> grid.at(row, first + 2) >= grid.at(row, first)
                         && grid.at(row, first + 3) >= grid.at(row, first + 1));
     }
@@ -90,6 +89,7 @@ record LayoutChoice(List<String> names, List<Tensor> sample, ModelOptions option
             !yolo,
             yolo && boxes.areScores(4, boxes.columns()),
             labels > 0 && layout.classes() == labels,
+            !layout.read(sample, 0).isEmpty(),
             layout.turned() == (kind == Kind.YOLOV8),
             boxes.rows() >= boxes.columns()
         };

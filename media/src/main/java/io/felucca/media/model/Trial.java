@@ -24,7 +24,7 @@ import org.opencv.core.Mat;
  * <p>Where no such JVM can be started, as when the classes are in a jar within a jar, there is no trial.
  */
 final class Trial {
-    private static final long SECONDS = 120;
+    private static final long SECONDS = 60;
 
     private Trial() {}
 

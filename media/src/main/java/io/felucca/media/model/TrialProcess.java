@@ -20,6 +20,7 @@ final class TrialProcess {
     static final int REFUSED = 40;
     static final int TOO_LARGE = 41;
 
+    private static final long MOST_NUMBERS = 16_000_000;
     private static final long WORKING_BYTES = 2L << 30;
 
     /** OpenCV holds the weights as read, as parsed, and as packed for its layers. */
@@ -40,7 +41,14 @@ final class TrialProcess {
             try {
                 float[] grey = new float[Arrays.stream(shape).reduce(1, (a, b) -> a * b)];
                 Arrays.fill(grey, 0.5f);
-                OnnxModel.run(network, Input.tensor(grey, shape, mats));
+                long numbers = OnnxModel.run(network, Input.tensor(grey, shape, mats)).stream()
+                        .mapToLong(output -> output.values().length)
+                        .sum();
+                if (numbers > MOST_NUMBERS) {
+                    end(
+                            TOO_LARGE,
+                            "the network's outputs have " + numbers + " numbers, over the limit of " + MOST_NUMBERS);
+                }
             } catch (FeluccaException e) {
                 end(REFUSED, e.getMessage());
             } catch (OutOfMemoryError e) {

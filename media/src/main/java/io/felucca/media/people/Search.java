@@ -10,11 +10,12 @@ import org.opencv.core.Mat;
 
 /**
  * Looks for people of each height in turn. A person draws hits at neighbouring places and heights, and clutter seldom
- * does, so hits are grouped, and a group's support is the sum of their margins.
+ * does, so hits are grouped, and a group's support is the sum of their margins. That is multiplied by a second
+ * classifier's margin, so that both must agree.
  */
 enum Search {
-    FAST(58, 1.33, 0, 0.9, "HOG at coarse scales"),
-    ACCURATE(52, 1.1, 1.5, 3.5, "HOG at fine scales, checked by a second HOG");
+    FAST(58, 1.33, 1.1, "HOG at coarse scales"),
+    ACCURATE(52, 1.1, 3, "HOG at fine scales");
 
     /** A larger picture is first shrunk to this many pixels, which bounds the time. */
     private static final double MOST_PIXELS = 1280 * 720;
@@ -25,24 +26,21 @@ enum Search {
     /** A box with this much of it within a better one, or the reverse, is a part of the same person. */
     private static final double SAME_PERSON = 0.65;
 
-    private static final double LEAST_SECOND_MARGIN = -1;
+    private static final double LEAST_SECOND_MARGIN = 0.5;
 
     private final double shortest;
     private final double step;
-    private final double secondWeight;
     private final double enough;
     private final String method;
 
     /**
      * @param shortest the first height, in pixels
      * @param step from each height to the next
-     * @param secondWeight what the second classifier's margin counts for in the support
-     * @param enough the support that scores 0.5, at which about as many groups are people as are not
+     * @param enough the product that scores 0.5. It follows the number of heights, so that the searches score alike.
      */
-    Search(double shortest, double step, double secondWeight, double enough, String method) {
+    Search(double shortest, double step, double enough, String method) {
         this.shortest = shortest;
         this.step = step;
-        this.secondWeight = secondWeight;
         this.enough = enough;
         this.method = method;
     }
@@ -62,9 +60,7 @@ enum Search {
             }
             List<Box> people = groups(hits).stream()
                     .map(Search::merge)
-                    .map(box -> secondWeight == 0
-                            ? box
-                            : box.withScore(box.score() + secondWeight * secondMargin(grey, box)))
+                    .map(box -> box.withScore(box.score() * (secondMargin(grey, box) - LEAST_SECOND_MARGIN)))
                     .filter(box -> box.score() > enough)
                     .map(box -> box.withScore(box.score() / (box.score() + enough))
                             .scaled((double) picture.width() / grey.cols(), (double) picture.height() / grey.rows()))

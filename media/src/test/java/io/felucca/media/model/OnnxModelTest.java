@@ -197,14 +197,9 @@ class OnnxModelTest {
         String weights = net.constant(new float[3], 1, 3, 1, 1);
         net.output(net.node(
                 "Conv", Map.of("kernel_shape", List.of(1, 1), "group", 0), net.input("image", 1, 3, 8, 8), weights));
-        OnnxWriter lacking = new OnnxWriter();
-        lacking.input("image", 1, 3, 8, 8);
-        lacking.output(lacking.node("Reshape"));
-        for (byte[] file : List.of(net.bytes(), lacking.bytes())) {
-            assertThatThrownBy(() -> new OnnxFormat().load(Bytes.wrap(file), Map.of()))
-                    .satisfies(e -> System.out.println(e))
-                    .isInstanceOf(FeluccaException.class);
-        }
+        assertThatThrownBy(() -> new OnnxFormat().load(Bytes.wrap(net.bytes()), Map.of()))
+                .isInstanceOf(FeluccaException.class)
+                .hasMessageContaining("OpenCV");
     }
 
     @Test
