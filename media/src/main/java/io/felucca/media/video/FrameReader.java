@@ -73,7 +73,7 @@ final class FrameReader implements AutoCloseable {
         Images.checkSize(decoded.width(), decoded.height(), maxPixels);
         recorder.show(decoded);
         number++;
-        millis = timeline.millis(decoded.best_effort_timestamp());
+        millis = timeline.millis(decoded.best_effort_timestamp(), decoded.duration());
         return true;
     }
 

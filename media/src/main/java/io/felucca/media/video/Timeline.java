@@ -16,6 +16,7 @@ final class Timeline {
     private final double interval;
     private double origin = Double.NaN;
     private double last = Double.NaN;
+    private double expected;
 
     Timeline(AVStream stream) {
         tick = number(stream.time_base());
@@ -29,14 +30,13 @@ final class Timeline {
         return tick;
     }
 
-    /** The usual seconds from one frame to the next. */
-    double interval() {
-        return interval;
+    /** How long a frame shows, given the duration that it claims, if any. */
+    double seconds(long duration) {
+        return duration > 0 ? duration * tick : interval;
     }
 
-    /** The time of the next frame, which has this stamp. */
-    long millis(long stamp) {
-        double expected = Double.isNaN(last) ? 0 : last + interval;
+    /** The time of the next frame, which has this stamp and duration. */
+    long millis(long stamp, long duration) {
         double seconds = expected;
         if (stamp != avutil.AV_NOPTS_VALUE) {
             seconds = stamp * tick - origin;
@@ -46,6 +46,7 @@ final class Timeline {
             }
         }
         last = seconds;
+        expected = seconds + Math.min(seconds(duration), LONGEST_GAP);
         return Math.round(1000 * seconds);
     }
 

@@ -24,7 +24,7 @@ record VideoHeader(int width, int height, long millis, long frames) {
                 if ((packet.flags() & avcodec.AV_PKT_FLAG_DISCARD) == 0) {
                     long stamp = packet.pts() != avutil.AV_NOPTS_VALUE ? packet.pts() : packet.dts();
                     double from = stamp != avutil.AV_NOPTS_VALUE ? stamp * timeline.tick() : frames == 0 ? 0 : end;
-                    double length = packet.duration() > 0 ? packet.duration() * timeline.tick() : timeline.interval();
+                    double length = timeline.seconds(packet.duration());
                     start = Math.min(start, from);
                     end = Math.max(end, from + length);
                     frames++;
