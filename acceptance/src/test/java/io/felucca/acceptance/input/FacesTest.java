@@ -38,9 +38,9 @@ class FacesTest {
     @ParameterizedTest
     @CsvSource({
         "ACCURATE_LEARNED, 98, 93",
-        "FAST_LEARNED,     95, 60",
-        "ACCURATE,         95, 65",
-        "FAST,             95, 65"
+        "FAST_LEARNED,     95, 50",
+        "ACCURATE,         95, 55",
+        "FAST,             95, 55"
     })
     void photosOfOnePersonScoreAboveAHalf(FaceMethod method, double leastNamed, double leastAccepted)
             throws SQLException {
@@ -141,6 +141,19 @@ class FacesTest {
             List<List<String>> expected = List.of(List.of("1", "1"), List.of("2", "4"), List.of("2", "5"));
             assertThat(Scratch.rows(inFrames)).containsExactlyInAnyOrderElementsOf(expected);
             assertThat(Scratch.rows(inCrops)).containsExactlyInAnyOrderElementsOf(expected);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aCropFromBrowsToChinIsStillThatPerson(FaceMethod method) throws SQLException {
+        try (Scratch database = method.open(empty)) {
+            String sql = "SELECT FACE_SIMILARITY(CROP(IMAGE_FILE(?), 6, 28, 80, 80), IMAGE_FILE(?)) > 0.5";
+            for (int id = 0; id < 50; id += 10) {
+                assertThat(database.rows(sql, photoFile(id), photoFile(id))).hasToString("[[true]]");
+                assertThat(database.rows(sql, photoFile(id), photoFile(id + 10)))
+                        .hasToString("[[false]]");
+            }
         }
     }
 

@@ -12,19 +12,20 @@ import org.opencv.imgproc.Imgproc;
  */
 final class BinaryPatterns implements Describer {
     private static final int PIXELS = 48;
-    private static final int CELLS = 4;
+    private static final int CELLS = 5;
     private static final int RADIUS = 2;
     private static final double BLUR = 0.8;
 
-    /** The patch is larger and higher than the face, as the hair and the outline tell much. */
-    private static final double EXTENT = 1.1;
+    /** The patch is centred a little above the face, as the hairline tells much. */
+    private static final double RISE = 0.1;
 
-    private static final double RISE = 0.16;
+    /** The width of the oval that counts, which is as high as the patch. Outside it is background. */
+    private static final double OVAL = 0.85;
 
     /** A neighbour must be this much brighter, or noise would decide the patterns of smooth skin. */
     private static final int MARGIN = 3;
 
-    private static final double SAME_PERSON = 0.4;
+    private static final double SAME_PERSON = 0.41;
 
     /** One for each pattern with at most two changes around its circle, and one for all the others. */
     private static final int BINS = 59;
@@ -41,7 +42,7 @@ final class BinaryPatterns implements Describer {
     public float[] describe(Scene scene, Face face) {
         float[] histograms = new float[CELLS * CELLS * BINS];
         try (Mats mats = new Mats()) {
-            Mat patch = scene.greyPatch(face.moved(0, -RISE).grown(EXTENT), PIXELS, mats);
+            Mat patch = scene.greyPatch(face.moved(0, -RISE), PIXELS, mats);
             Imgproc.GaussianBlur(patch, patch, new Size(), BLUR);
             count(Mats.bytes(patch), histograms);
             // With its mirror image, a head that is turned left is like one that is turned right.
@@ -69,16 +70,25 @@ final class BinaryPatterns implements Describer {
         for (int y = RADIUS; y < PIXELS - RADIUS; y++) {
             for (int x = RADIUS; x < PIXELS - RADIUS; x++) {
                 int bin = BIN_OF_PATTERN[pattern(grey, x, y)];
+                double weight = weight(x, y);
                 double across = inCells(x);
                 double down = inCells(y);
                 for (int row = (int) down; row <= Math.ceil(down); row++) {
                     for (int column = (int) across; column <= Math.ceil(across); column++) {
                         histograms[(row * CELLS + column) * BINS + bin] +=
-                                (float) ((1 - Math.abs(down - row)) * (1 - Math.abs(across - column)));
+                                (float) (weight * (1 - Math.abs(down - row)) * (1 - Math.abs(across - column)));
                     }
                 }
             }
         }
+    }
+
+    /** 1 in the middle, falling to 0 at the oval's rim. */
+    private static double weight(int x, int y) {
+        double right = ((2.0 * x + 1) / PIXELS - 1) / OVAL;
+        double down = (2.0 * y + 1) / PIXELS - 1;
+        double squared = right * right + down * down;
+        return Math.max(0, 1 - squared * squared);
     }
 
     private static double inCells(int pixel) {

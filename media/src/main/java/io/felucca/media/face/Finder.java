@@ -10,6 +10,7 @@ import java.util.List;
 final class Finder {
     private static final double FOUND = 0.5;
     private static final double DOUBTFUL = 0.25;
+    private static final double CERTAIN = 0.7;
 
     /** The least width over height of a picture that may be one head, and the greatest. */
     private static final double NARROWEST_PORTRAIT = 0.55;
@@ -49,7 +50,7 @@ final class Finder {
             double shape = all.width() / all.height();
             Face portrait = Face.ofHead(all);
             if (shape >= NARROWEST_PORTRAIT && shape <= WIDEST_PORTRAIT) {
-                portrait = examiner.examine(scene, portrait);
+                portrait = examinePortrait(scene, portrait);
             }
             if (isFound(portrait) && portrait.head().intersection(all) >= FILLS_PORTRAIT * all.area()) {
                 return List.of(portrait);
@@ -57,6 +58,16 @@ final class Finder {
             List<Face> faces = search(scene, portrait);
             return faces.isEmpty() && portrait.score() > DOUBTFUL ? List.of(portrait) : faces;
         }
+    }
+
+    /** The picture may show the whole head, or only from the brows to the chin. */
+    private Face examinePortrait(Scene scene, Face wholeHead) {
+        Face loose = examiner.examine(scene, wholeHead);
+        if (loose.score() > CERTAIN) {
+            return loose;
+        }
+        Face tight = examiner.examine(scene, wholeHead.moved(0, -0.1).grown(1.35));
+        return tight.score() > loose.score() ? tight : loose;
     }
 
     private List<Face> search(Scene scene, Face portrait) {

@@ -15,7 +15,7 @@ final class ResNet implements Describer {
     private static final Scalar MEAN_RGB = new Scalar(122.782, 117.001, 104.298);
 
     /** Less than dlib's own 0.6, which accepts too many strangers in grey pictures. */
-    private static final double SAME_PERSON = 0.515;
+    private static final double SAME_PERSON = 0.505;
 
     private final Supplier<Network> network;
 

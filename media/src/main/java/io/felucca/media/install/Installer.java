@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -85,10 +86,18 @@ public final class Installer implements ToolProvider {
         try {
             folder.publish(files);
         } catch (IOException e) {
-            String cause = e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
+
             throw new IOException(
-                    "cannot write " + folder + ": " + cause + ". Set FELUCCA_MODELS to another folder.", e);
+                    "cannot write " + folder + ": " + cause(e) + ". Set FELUCCA_MODELS to another folder.", e);
         }
+    }
+
+    /** Without the name of the draft, which the user never sees. */
+    private static String cause(IOException failure) {
+        if (failure instanceof FileSystemException file && file.getReason() != null) {
+            return file.getReason();
+        }
+        return failure instanceof AccessDeniedException ? "permission denied" : failure.toString();
     }
 
     private static void add(Map<String, byte[]> files, ModelFile file, byte[] content) {
