@@ -64,4 +64,15 @@ class BenchTest {
         tally.mark('+', time);
         return tally;
     }
+
+    /** A count that differs from the other side's is printed, and there must be none. */
+    @Test
+    void theMediaBenchmarkRunsOnGeneratedVideo() {
+        StringWriter out = new StringWriter();
+        int status = Bench.run(new PrintWriter(out), "media", "--frames=32", "--runs=1", "--memory-frames=1000");
+        assertThat(status).isZero();
+        assertThat(out.toString())
+                .contains("RESIZE, BLUR", "OBJECT_SCORE, accurate", "FACES, fast", "1,000")
+                .doesNotContain("they found");
+    }
 }

@@ -88,6 +88,7 @@ class CostlyCallsTest {
         10 | SELECT v FROM s [RANGE 8 MILLISECONDS SLIDE 8 MILLISECONDS], doors d WHERE SCORE(v + d.cam) > 4 AND s.cam = 1 AND zone = 'A'
         10 | SELECT ISTREAM(v) FROM s [RANGE 8 MILLISECONDS SLIDE 4 MILLISECONDS] WHERE SCORE(v) > 4 AND cam = 1
          8 | SELECT v FROM s [RANGE 2 MILLISECONDS SLIDE 10 MILLISECONDS] WHERE SCORE(v) > 8
+        10 | SELECT cam, MAX(SCORE(v)) FROM s [ROWS 5] GROUP BY cam HAVING MAX(SCORE(v)) > 4 AND cam = 1
         10 | SELECT v, SCORE(v) FROM t WHERE SCORE(v) > 4 AND ABS(cam) = 1
         10 | SELECT score FROM (SELECT cam * 2 AS twice, SCORE(v) AS score FROM t) WHERE score > 4 AND twice = 2
         10 | SELECT v, part FROM t, TABLE(PARTS(v + 1)) WHERE part > 0 AND cam = 1

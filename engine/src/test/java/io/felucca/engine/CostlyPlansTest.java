@@ -59,6 +59,7 @@ class CostlyPlansTest {
             "SELECT STREAM a.k, a.v FROM %s",
             "SELECT COUNT(*), SUM(SCORE(a.v)) FROM %s",
             "SELECT a.k, COUNT(*), MAX(SCORE(a.v)) FROM %s GROUP BY a.k",
+            "SELECT a.k, MAX(SCORE(a.v)) FROM %s GROUP BY a.k HAVING COUNT(*) > 1 AND a.k > 0",
             "SELECT a.k, COUNT(*) FROM %s GROUP BY ROLLUP (a.k)");
 
     @Test

@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -50,7 +52,7 @@ public final class MediaBench implements Callable<Integer> {
             names = "--frames",
             paramLabel = "N",
             description = "Frames for the lightest work; detectors take fewer (default ${DEFAULT-VALUE}).")
-    private int frames = 640;
+    private int frames = 512;
 
     @Option(names = "--runs", paramLabel = "N", description = "Measured runs of each side (default ${DEFAULT-VALUE}).")
     private int runs = 3;
@@ -77,8 +79,8 @@ public final class MediaBench implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        if (frames < 20 || runs < 1 || memoryFrames < 1000 || memoryFrames > 1_000_000) {
-            System.err.println("--frames must be at least 20, --runs at least 1, and --memory-frames 1000 to 1000000");
+        if (frames < 32 || runs < 1 || memoryFrames < 1000 || memoryFrames > 1_000_000) {
+            System.err.println("--frames must be at least 32, --runs at least 1, and --memory-frames 1000 to 1000000");
             return ExitCode.USAGE;
         } else if (file != null && !Files.isRegularFile(file)) {
             System.err.println("there is no file " + file);
@@ -126,13 +128,13 @@ public final class MediaBench implements Callable<Integer> {
     }
 
     /** Each run has a new database, so that it finds no result of the run before. */
-    private static Side querying(Path video, Mat object, List<String> queries) {
+    private static Side querying(Path video, Mat object, IntFunction<List<String>> queries) {
         MatOfByte png = new MatOfByte();
         Imgcodecs.imencode(".png", object, png);
         return frames -> {
             try (Camera camera = new Camera(video)) {
                 camera.want(png.toArray());
-                return Timing.of(() -> camera.count(queries, frames));
+                return Timing.of(() -> camera.count(queries.apply(frames), frames));
             }
         };
     }
@@ -164,13 +166,18 @@ public final class MediaBench implements Callable<Integer> {
             return small.cols() == 512;
         };
         String blurring = "SELECT frame_no, WIDTH(BLUR(RESIZE(frame, 512, 384), 3)) = 512 FROM cam";
-        compare("RESIZE, BLUR", frames, querying(video, object, List.of(blurring)), looping(video, blur), true);
+        compare(
+                "RESIZE, BLUR",
+                frames,
+                querying(video, object, n -> List.of(blurring + " LIMIT " + n)),
+                looping(video, blur),
+                true);
         for (boolean fast : new boolean[] {true, false}) {
             HandSearch search = new HandSearch(object, fast);
             compare(
                     "OBJECT_SCORE, " + toolbox(fast),
-                    frames / (fast ? 8 : 20),
-                    querying(video, object, List.of(search(0, fast))),
+                    frames / (fast ? 8 : 32),
+                    querying(video, object, n -> List.of(search(0, fast, n))),
                     looping(video, search),
                     true);
         }
@@ -179,25 +186,28 @@ public final class MediaBench implements Callable<Integer> {
     private void compareTenWithOne(Path video, Mat object) throws Exception {
         out.printf(Locale.ROOT, "%nTen different queries with one detector, beside one query:%n");
         out.printf(Locale.ROOT, ROW, "", "frames", "ten", "one", "cost", "ten CPU", "one CPU", "cost");
-        List<String> searches =
-                IntStream.range(0, 10).mapToObj(i -> search(i, true)).toList();
-        List<String> faces = IntStream.range(0, 10)
-                .mapToObj(i -> "SELECT frame_no, w > " + 10 * i
-                        + " FROM cam LEFT JOIN LATERAL TABLE(FACES(frame)) ON TRUE" + " OPTIONS (toolbox = 'fast')")
-                .toList();
-        for (List<String> queries : List.of(searches, faces)) {
-            compare(
-                    queries.equals(faces) ? "FACES, fast" : "OBJECT_SCORE, fast",
-                    frames / 8,
-                    querying(video, object, queries),
-                    querying(video, object, queries.subList(0, 1)),
-                    false);
-        }
+        compareTenWithOne("OBJECT_SCORE, fast", video, object, (variant, n) -> search(variant, true, n));
+        compareTenWithOne(
+                "FACES, fast",
+                video,
+                object,
+                (variant, n) -> "SELECT frame_no, w > " + 10 * variant
+                        + " FROM cam LEFT JOIN LATERAL TABLE(FACES(frame)) ON TRUE OPTIONS (toolbox = 'fast')");
     }
 
-    private static String search(int variant, boolean fast) {
-        return "SELECT frame_no, OBJECT_SCORE(frame, picture) > 0.5" + variant
-                + " FROM cam, wanted OPTIONS (toolbox = '" + toolbox(fast) + "')";
+    /** The function gives one of the ten queries, for so many frames. */
+    private void compareTenWithOne(String name, Path video, Mat object, BiFunction<Integer, Integer, String> query)
+            throws Exception {
+        Side ten = querying(
+                video,
+                object,
+                n -> IntStream.range(0, 10).mapToObj(i -> query.apply(i, n)).toList());
+        compare(name, frames / 8, ten, querying(video, object, n -> List.of(query.apply(0, n))), false);
+    }
+
+    private static String search(int variant, boolean fast, int frames) {
+        return "SELECT frame_no, OBJECT_SCORE(frame, picture) > 0.5" + variant + " FROM cam, wanted LIMIT " + frames
+                + " OPTIONS (toolbox = '" + toolbox(fast) + "')";
     }
 
     private static String toolbox(boolean fast) {

@@ -7,7 +7,7 @@ import io.felucca.api.Type;
 import io.felucca.planner.function.PluginTableFunction;
 import io.felucca.planner.function.Routines;
 import io.felucca.runtime.scan.Batches;
-import io.felucca.spi.Routine;
+import io.felucca.spi.ScalarFunction;
 import io.felucca.spi.TableFunction;
 import io.felucca.sql.codegen.TableCall;
 import java.util.Iterator;
@@ -57,7 +57,11 @@ record TableFunctionOperator(Operator arguments, TableFunction function) impleme
     /** The costly call that an operator does nothing but filter and project, if there is one. */
     static Optional<TableFunctionOperator> costlyIn(Operator operator) {
         if (operator instanceof TableFunctionOperator call) {
-            boolean repeats = call.arguments.describe().allRoutines().allMatch(Routine::deterministic);
+            // Working ahead evaluates the arguments twice, which may read a file again but must draw no value.
+            boolean repeats = call.arguments
+                    .describe()
+                    .allRoutines()
+                    .allMatch(each -> each instanceof ScalarFunction scalar && scalar.stable());
             return Optional.of(call).filter(same -> repeats && Routines.isCostly(call.function));
         } else if (operator instanceof CalculationOperator calculation) {
             return costlyIn(calculation.input());

@@ -53,6 +53,10 @@ public final class Routines {
                 .collect(Collectors.joining());
     }
 
+    public static boolean isSlow(Routine function) {
+        return function.cost() >= SLOW_NANOS;
+    }
+
     public static boolean isCostly(Routine function) {
         return function.cost() >= COSTLY_NANOS;
     }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexNode;
@@ -69,6 +70,10 @@ final class CheapConditionsFirst extends Rewrite<Filter> {
             return project.containsOver() ? null : Rexes.substitute(conjunct, project.getProjects()::get);
         } else if (node instanceof FlatMap || node instanceof SubqueryJoin) {
             return Rexes.isOver(conjunct, 0, Rexes.width(node.getInput(0))) ? conjunct : null;
+        } else if (node instanceof Aggregate aggregate) {
+            return Aggregate.isSimple(aggregate) && Rexes.isOver(conjunct, 0, aggregate.getGroupCount())
+                    ? Rexes.renumber(conjunct, aggregate.getGroupSet()::nth)
+                    : null;
         }
         return node instanceof StreamWindow window
                         && window.spec() instanceof WindowSpec.PartitionedRows spec

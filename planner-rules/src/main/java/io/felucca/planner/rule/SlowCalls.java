@@ -3,8 +3,8 @@ package io.felucca.planner.rule;
 import io.felucca.planner.function.Routines;
 import io.felucca.planner.rel.FlatMap;
 import java.util.List;
-import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
@@ -14,17 +14,14 @@ import org.apache.calcite.rex.RexNode;
 final class SlowCalls {
     private SlowCalls() {}
 
-    static boolean areAt(RelNode rel) {
-        return expressions(rel).stream().anyMatch(Routines::isSlow);
-    }
-
     static boolean areAtOrBelow(RelNode rel) {
-        return any(rel, Routines::isSlow);
-    }
-
-    private static boolean any(RelNode rel, Predicate<RexNode> test) {
-        return expressions(rel).stream().anyMatch(test)
-                || rel.stripped().getInputs().stream().anyMatch(input -> any(input, test));
+        RelNode node = rel.stripped();
+        return expressions(node).stream().anyMatch(Routines::isSlow)
+                || (node instanceof Aggregate aggregate
+                        && aggregate.getAggCallList().stream()
+                                .flatMap(call -> Routines.of(call.getAggregation()))
+                                .anyMatch(Routines::isSlow))
+                || node.getInputs().stream().anyMatch(SlowCalls::areAtOrBelow);
     }
 
     /** The expressions of a filter, a projection, a join or a table function's join. */

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param settings those that a function can see
  */
 record CallKey(Routine function, Object settings, List<@Nullable Object> arguments) {
-    private static final double WORTH_A_DIGEST_NANOS = 3_000_000;
+    private static final double WORTH_A_DIGEST_NANOS = 10_000_000;
     private static final Encoded.Derivation<Bytes> DIGEST = CallKey::digest;
 
     static CallKey of(Routine function, Object settings, @Nullable Object[] arguments) {
