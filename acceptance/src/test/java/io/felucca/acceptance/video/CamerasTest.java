@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.felucca.acceptance.Sql;
 import io.felucca.acceptance.video.FakeCamera.Viewer;
 import java.awt.image.BufferedImage;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -15,9 +16,12 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Live streams from cameras. */
 class CamerasTest extends Studio {
@@ -101,6 +105,25 @@ class CamerasTest extends Studio {
             viewer.send(stream);
         }
         assertThat(Sql.next(widths, 20)).containsOnly("96 +");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"frame\r\nContent-Type: image/jpeg\r\n\r\n", "--frame\r\nX-Time: 0\r\n\r\n"})
+    void sloppyMjpegIsReadAtTheSecondAttempt(String separator) throws Exception {
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        for (BufferedImage frame : SCENE) {
+            body.write(separator.getBytes(StandardCharsets.UTF_8));
+            ImageIO.write(frame, "jpg", body);
+        }
+        createStream("cam", camera.url("http"));
+        ResultSet widths = open("SELECT WIDTH(frame) FROM cam");
+
+        for (int attempt = 0; attempt < 2; attempt++) {
+            try (Viewer viewer = camera.accept()) {
+                viewer.send(body.toByteArray());
+            }
+        }
+        assertThat(Sql.next(widths, 19)).containsOnly("96 +");
     }
 
     @Test

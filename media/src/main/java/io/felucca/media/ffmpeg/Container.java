@@ -77,12 +77,20 @@ public final class Container implements AutoCloseable {
         }
     }
 
-    /** Connects to an RTSP or HTTP address, with no proxy. No message has the address in it. */
-    public static Container connect(String url, Patience patience, long maxPixels) {
+    /**
+     * Connects to an RTSP or HTTP address, with no proxy. No message has the address in it.
+     *
+     * @param bareJpegs whether to pick JPEG files out of an HTTP response, whatever lies between them
+     * @throws FeluccaException with {@link SqlState#BAD_DATA} if it answers, but in no known format
+     */
+    public static Container connect(String url, boolean bareJpegs, Patience patience, long maxPixels) {
         Ffmpeg.load();
         Container container = new Container(patience::stopWatching);
         patience.watch(container.context);
         boolean rtsp = url.startsWith("rtsp");
+        if (bareJpegs && !rtsp) {
+            container.context.iformat(avformat.av_find_input_format("mjpeg"));
+        }
         Map<String, String> options = Map.of(
                 "protocol_whitelist", rtsp ? "tcp,tls,rtp,udp" : "http,https,tcp,tls",
                 "format_whitelist", rtsp ? "rtsp" : FORMATS,
@@ -94,10 +102,12 @@ public final class Container implements AutoCloseable {
         int code = container.start(url, options, maxPixels);
         if (code < 0) {
             container.close();
-            boolean refused = code == avutil.AVERROR_INVALIDDATA || code == avutil.AVERROR_EINVAL();
+            if (code == avutil.AVERROR_INVALIDDATA || code == avutil.AVERROR_EINVAL()) {
+                throw new FeluccaException(SqlState.BAD_DATA, "it sends no video in a supported format");
+            }
             boolean ended = code == avutil.AVERROR_EIO() || code == avutil.AVERROR_EOF;
             String cause = ended ? "the host is unknown, or hung up before it sent any video" : Ffmpeg.describe(code);
-            throw new FeluccaException(SqlState.IO, refused ? "it sends no video in a supported format" : cause);
+            throw new FeluccaException(SqlState.IO, cause);
         }
         return container;
     }

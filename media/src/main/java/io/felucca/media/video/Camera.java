@@ -33,6 +33,12 @@ final class Camera {
     private long nextNumber;
     private long lastTime;
 
+    /**
+     * Many cameras' MJPEG breaks the rules of multipart messages. So after an answer that gave no frame, the next attempt
+     * looks only for JPEG files, which holds each back until the next begins.
+     */
+    private boolean bareJpegs;
+
     Camera(CameraAddress address, Duration timeout, OfferedColumns.Selection columns, long maxPixels) {
         this.address = address;
         this.timeout = timeout;
@@ -43,10 +49,11 @@ final class Camera {
     Source.Reader connect() {
         Patience patience = new Patience(timeout);
         try {
-            Container container = Container.connect(address.withSecrets(), patience, Track.MOST_PIXELS);
-            boolean stamped = !UNSTAMPED.contains(container.format());
-            return new Connection(new FrameReader(container, maxPixels), patience, stamped);
+            Container container = Container.connect(address.withSecrets(), bareJpegs, patience, Track.MOST_PIXELS);
+            String format = container.format();
+            return new Connection(new FrameReader(container, maxPixels), patience, format);
         } catch (FeluccaException e) {
+            bareJpegs = !bareJpegs && e.state() == SqlState.BAD_DATA;
             throw failure(e, patience);
         }
     }
@@ -61,15 +68,15 @@ final class Camera {
     private final class Connection implements Source.Reader {
         private final FrameReader frames;
         private final Patience patience;
-        private final boolean stamped;
+        private final String format;
 
         /** The wall clock at the frames' time 0. */
         private long origin = Math.max(System.currentTimeMillis(), lastTime + 1);
 
-        Connection(FrameReader frames, Patience patience, boolean stamped) {
+        Connection(FrameReader frames, Patience patience, String format) {
             this.frames = frames;
             this.patience = patience;
-            this.stamped = stamped;
+            this.format = format;
         }
 
         @Override
@@ -77,6 +84,9 @@ final class Camera {
             patience.renew();
             try {
                 if (!frames.next()) {
+                    if (frames.number() < 0) {
+                        bareJpegs = format.equals("mpjpeg");
+                    }
                     throw new FeluccaException(SqlState.IO, "the connection ended");
                 }
             } catch (FeluccaException e) {
@@ -92,7 +102,7 @@ final class Camera {
 
         private long time() {
             long now = System.currentTimeMillis();
-            if (!stamped || Math.abs(origin + frames.millis() - now) > DRIFT_MILLIS) {
+            if (UNSTAMPED.contains(format) || Math.abs(origin + frames.millis() - now) > DRIFT_MILLIS) {
                 origin = now - frames.millis();
             }
             return origin + frames.millis();
