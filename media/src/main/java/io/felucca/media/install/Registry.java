@@ -14,6 +14,7 @@ import java.util.concurrent.TimeUnit;
 
 /** An npm registry that needs no login. */
 final class Registry implements PackageSource {
+
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final URI address;
@@ -31,13 +32,16 @@ final class Registry implements PackageSource {
 
     /** The one that npm would use. */
     static Registry configured(Map<String, String> environment) throws IOException {
-        return at(environment.entrySet().stream()
-                .filter(variable -> variable.getKey().equalsIgnoreCase("npm_config_registry"))
-                .map(Map.Entry::getValue)
-                .filter(value -> !value.isBlank())
-                .findFirst()
-                .or(Registry::askNpm)
-                .orElseThrow(() -> new IOException("name a registry with --registry URL")));
+        return at(
+                environment.entrySet().stream()
+                        .filter(variable -> variable.getKey().equalsIgnoreCase("npm_config_registry"))
+                        .map(Map.Entry::getValue)
+                        .filter(value -> !value.isBlank())
+                        .findFirst()
+                        .or(Registry::askNpm)
+                        .orElseThrow(
+                                () -> new IOException(
+                                        "cannot tell which npm registry to use, since npm is not installed. Name one with --registry URL, or give the packages with --from FOLDER.")));
     }
 
     @Override
