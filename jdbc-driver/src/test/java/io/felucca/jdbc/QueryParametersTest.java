@@ -8,6 +8,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -67,6 +69,24 @@ class QueryParametersTest extends DatabaseTest {
         assertThat(hot.next()).isTrue();
         assertThat(hot.getInt(1)).isEqualTo(2);
         assertThat(hot.next()).isFalse();
+    }
+
+    @Test
+    void aBoundOnARankThatIsNullOrNegativeKeepsNoRow() throws SQLException {
+        run("CREATE STREAM s (v INT)");
+        String first = "SELECT v FROM (SELECT v, ROW_NUMBER() OVER (ORDER BY v) AS rn FROM s [ROWS 9]) WHERE rn <= ?";
+        List<ResultSet> results = new ArrayList<>();
+        for (Integer last : Arrays.asList(null, -1, 1)) {
+            PreparedStatement select = connection.prepareStatement(first);
+            select.setObject(1, last);
+            results.add(select.executeQuery());
+        }
+        run("INSERT INTO s VALUES (1), (2)");
+        run("CLOSE STREAM s");
+
+        assertThat(rows(results.get(0))).isEmpty();
+        assertThat(rows(results.get(1))).isEmpty();
+        assertThat(rows(results.get(2))).hasSize(1);
     }
 
     @Test

@@ -5,10 +5,13 @@ import io.felucca.sql.types.Types;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCallBinding;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeFamily;
 import org.apache.calcite.sql.type.SqlTypeMappingRule;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -70,6 +73,19 @@ final class Coercions extends TypeCoercionImpl {
     @Override
     protected boolean dateTimeStringEquality(SqlCallBinding binding, RelDataType left, RelDataType right) {
         return false;
+    }
+
+    /** SOME and ALL of a subquery take the casts that IN does, which Calcite gives to IN alone. */
+    @Override
+    public boolean inOperationCoercion(SqlCallBinding binding) {
+        SqlCall call = binding.getCall();
+        if (!(call.getOperator() instanceof SqlQuantifyOperator)) {
+            return super.inOperationCoercion(binding);
+        }
+        SqlCall in = SqlStdOperatorTable.IN.createCall(call.getParserPosition(), call.getOperandList());
+        boolean coerced = super.inOperationCoercion(new SqlCallBinding(validator, binding.getScope(), in));
+        call.setOperand(0, in.operand(0));
+        return coerced;
     }
 
     /** Only 0 and 1 stand for FALSE and TRUE. */

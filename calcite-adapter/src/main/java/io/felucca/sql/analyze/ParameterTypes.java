@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlDynamicParam;
@@ -82,24 +81,11 @@ final class ParameterTypes {
 
     /** The parameter stands beside a value of this type, whose length or scale must not limit it. */
     void like(SqlDynamicParam parameter, Type neighbour) {
-        fix(parameter, widened(neighbour));
+        fix(parameter, Types.widened(neighbour, WIDE_SCALE));
     }
 
     static String name(SqlDynamicParam parameter) {
         return "?" + (parameter.getIndex() + 1);
-    }
-
-    private static Type widened(Type type) {
-        return switch (type.kind()) {
-            case VARCHAR -> Type.VARCHAR;
-            case VARBINARY -> Type.VARBINARY;
-            case DECIMAL -> {
-                int room = Types.MAX_DIGITS - (type.precision() - type.scale());
-                yield Type.decimal(Types.MAX_DIGITS, Math.max(type.scale(), Math.min(WIDE_SCALE, room)));
-            }
-            case ARRAY -> Type.arrayOf(widened(Objects.requireNonNull(type.element())));
-            default -> type;
-        };
     }
 
     /** Checks that validation has given a type to every parameter in a tree. */

@@ -9,10 +9,14 @@ import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Translates comparisons, which are made in a type that holds both sides. */
@@ -22,6 +26,9 @@ record Comparisons(Translator translator) {
     Optional<Value> translate(RexCall call) {
         if (call.getOperator().equals(Normalizer.IN_SET)) {
             return Optional.of(member(call.getOperands()));
+        } else if (call.getOperator() instanceof SqlQuantifyOperator quantifier) {
+            return Optional.of(quantified(
+                    quantifier, call.getOperands().get(0), call.getOperands().get(1)));
         }
         return Optional.ofNullable(
                 switch (call.getKind()) {
@@ -86,13 +93,32 @@ record Comparisons(Translator translator) {
             case BOOLEAN -> "Boolean.compare(%s, %s) " + operator + " 0";
             case DECIMAL -> "%s.compareTo(%s) " + operator + " 0";
             case VARCHAR, VARBINARY, ARRAY, ABSTRACT -> {
-                if (!equality && type.kind() == Type.Kind.ABSTRACT) {
-                    throw new FeluccaException(SqlState.BAD_SQL, "values of type " + type + " have no order");
+                if (!equality) {
+                    requireOrder(type);
                 }
                 yield equality ? negation + "%s.equals(%s)" : "Ordering.compare(%s, %s) " + operator + " 0";
             }
             default -> "%s " + operator + " %s";
         };
+    }
+
+    private Value quantified(SqlQuantifyOperator quantifier, RexNode value, RexNode array) {
+        Type element = Objects.requireNonNull(Translator.type(array).element());
+        Type type = SqlTypeUtil.isNull(value.getType()) ? element : Casts.common(Translator.type(value), element);
+        if (!SqlKind.BINARY_EQUALITY.contains(quantifier.comparisonKind)) {
+            requireOrder(type);
+        }
+        return translator.invoke(
+                "quantified",
+                new ArrayComparison(quantifier.comparisonKind, quantifier.getKind() == SqlKind.ALL, element, type),
+                Type.BOOLEAN,
+                List.of(translator.value(value, type), translator.value(array)));
+    }
+
+    private static void requireOrder(Type type) {
+        if (type.kind() == Type.Kind.ABSTRACT) {
+            throw new FeluccaException(SqlState.BAD_SQL, "values of type " + type + " have no order");
+        }
     }
 
     private Value member(List<RexNode> operands) {

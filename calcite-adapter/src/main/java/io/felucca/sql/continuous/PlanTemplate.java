@@ -46,11 +46,16 @@ public final class PlanTemplate {
     public synchronized @Nullable ContinuousPlan fill(List<Object> literals) {
         Filling filling = new Filling(result.getCluster().getRexBuilder(), literals);
         RelNode filled = Trees.fromLeaves(result, rel -> rel.accept(filling));
-        boolean complete = filling.used.cardinality() == literals.size()
-                && StreamProperties.find(filled, RelNode.class).stream()
-                        .flatMap(rel -> StreamProperties.expressions(rel).stream())
-                        .noneMatch(PlanTemplate::hasParameter);
+        boolean complete = filling.used.cardinality() == literals.size() && !holdsParameter(filled);
         return complete ? compiler.apply(filled) : null;
+    }
+
+    /** A subquery that is read as a stream is not filled, and an item of WITH may stand both inside and outside it. */
+    private static boolean holdsParameter(RelNode rel) {
+        return StreamProperties.expressions(rel).stream().anyMatch(PlanTemplate::hasParameter)
+                || rel.getInputs().stream().anyMatch(PlanTemplate::holdsParameter)
+                || (rel instanceof PlannedSubquery subquery
+                        && holdsParameter(subquery.result().rel()));
     }
 
     private static boolean hasParameter(RexNode node) {

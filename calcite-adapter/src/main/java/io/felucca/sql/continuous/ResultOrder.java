@@ -77,7 +77,8 @@ final class ResultOrder {
                             SqlState.BAD_SQL,
                             "OFFSET cannot skip rows of a result that takes rows back. Add an ORDER BY, or use ISTREAM.");
         }
-        return new TopK(result, new TopK.Spec(List.of(), RelCollations.EMPTY, SqlKind.ROW_NUMBER, offset, null, false));
+        return new TopK(
+                result, new TopK.Spec(List.of(), RelCollations.EMPTY, SqlKind.ROW_NUMBER, offset, null, false, true));
     }
 
     /** After how many rows the result ends. */

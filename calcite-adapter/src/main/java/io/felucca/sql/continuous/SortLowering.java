@@ -41,7 +41,7 @@ final class SortLowering implements Lowering<Sort> {
     /** The number after LIMIT or OFFSET, if there is one. */
     static Limit count(@Nullable RexNode given, Limit otherwise) {
         if (given instanceof RexDynamicParam parameter) {
-            return new Limit(0, parameter.getIndex());
+            return new Limit(0, parameter.getIndex(), false);
         } else if (given instanceof RexLiteral literal) {
             BigDecimal rows = Objects.requireNonNull(literal.getValueAs(BigDecimal.class));
             return Limit.of(rows.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue());

@@ -36,7 +36,7 @@ final class TimeToLive {
         return millis < LONGEST_MILLIS
                         && spec instanceof KeyedOperator.Spec keyed
                         && !keyed.keys().isEmpty()
-                        && IdleKeysLeave.isUnbounded(owner)
+                        && IdleKeysLeave.appliesTo(owner)
                 ? new IdleKeys.Spec(keyed, millis, reportsLeaving(owner))
                 : spec;
     }

@@ -26,13 +26,14 @@ final class TopKLowering implements Lowering<TopK> {
     public int compile(TopK top, Compilation compilation) {
         TopK.Spec spec = top.spec();
         RelNode input = top.getInput();
+        Limit fetch = SortLowering.count(spec.fetch(), Limit.NONE);
         Selection selection = new Selection(
                 Compilation.types(input),
                 spec.partition(),
                 SortLowering.keys(spec.order()),
                 Rank.valueOf(spec.rank().name()),
                 SortLowering.count(spec.offset(), Limit.of(0)),
-                SortLowering.count(spec.fetch(), Limit.NONE),
+                spec.isLimit() ? fetch : fetch.asCompared(),
                 spec.numbered());
         OperatorSpec rows = onlyCounts(top) && !compilation.timeToLive().reportsLeaving(top)
                 ? new FirstRows.Spec(selection)

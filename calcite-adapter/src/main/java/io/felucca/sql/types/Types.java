@@ -43,6 +43,20 @@ public final class Types {
         return FACTORY.createTypeWithNullability(converted, nullable);
     }
 
+    /** The type with no limit on length or digits, and with at least {@code scale} decimals if its whole part leaves room. */
+    public static Type widened(Type type, int scale) {
+        return switch (type.kind()) {
+            case VARCHAR -> Type.VARCHAR;
+            case VARBINARY -> Type.VARBINARY;
+            case DECIMAL -> {
+                int room = MAX_DIGITS - (type.precision() - type.scale());
+                yield Type.decimal(MAX_DIGITS, Math.max(type.scale(), Math.min(scale, room)));
+            }
+            case ARRAY -> Type.arrayOf(widened(Objects.requireNonNull(type.element()), scale));
+            default -> type;
+        };
+    }
+
     /** The row type with these columns. */
     public static RelDataType toCalcite(List<Field> fields) {
         RelDataTypeFactory.Builder row = FACTORY.builder();

@@ -92,20 +92,6 @@ final class SetContext implements Command {
         return literal instanceof Bytes ? Type.VARBINARY : Type.VARCHAR;
     }
 
-    /** A first value's length and digits are no limit for later ones. */
-    private static Type widened(Type type) {
-        return switch (type.kind()) {
-            case VARCHAR -> Type.VARCHAR;
-            case VARBINARY -> Type.VARBINARY;
-            case DECIMAL -> {
-                int room = Types.MAX_DIGITS - (type.precision() - type.scale());
-                yield Type.decimal(Types.MAX_DIGITS, Math.max(type.scale(), Math.min(LEAST_SCALE, room)));
-            }
-            case ARRAY -> Type.arrayOf(widened(Objects.requireNonNull(type.element())));
-            default -> type;
-        };
-    }
-
     @Override
     public List<Prepared.Parameter> parameters() {
         return parameters;
@@ -119,7 +105,7 @@ final class SetContext implements Command {
             if (given.isNull(0) && parameters.stream().anyMatch(Prepared.Parameter::guessed)) {
                 throw untyped();
             }
-            List<Batch> values = convert(given, count, widened(given.type()));
+            List<Batch> values = convert(given, count, Types.widened(given.type(), LEAST_SCALE));
             planning.database().changeCatalog(cancellation, () -> {
                 // Another connection may have been first.
                 if (contexts.typeOf(name.name()) == null) {

@@ -1,13 +1,13 @@
 package io.felucca.planner.clock;
 
 import io.felucca.planner.function.ClockFunctions;
+import io.felucca.planner.rel.ImpliedAggregate;
 import io.felucca.planner.rule.Rexes;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -152,7 +152,7 @@ final class ClockJoins {
     }
 
     private static RelNode distinct(RelNode rel, List<Integer> columns) {
-        return LogicalAggregate.create(rel, List.of(), ImmutableBitSet.of(columns), null, List.of());
+        return ImpliedAggregate.of(rel, ImmutableBitSet.of(columns), List.of());
     }
 
     private RelNode appended(RelNode rel, RexNode value) {

@@ -1,6 +1,7 @@
 package io.felucca.planner.clock;
 
 import io.felucca.planner.rel.ClockTest;
+import io.felucca.planner.rel.JoinProperties;
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.StreamWindow;
 import io.felucca.planner.rule.Rexes;
@@ -44,9 +45,8 @@ public final class ClockPredicates {
                     .flatMap(each -> predicatesIn(each).stream())
                     .forEach(predicate -> check.accept(predicate, tree));
         }
-        // What stands below a window, such as the predicate of UNTIL, is evaluated as each row arrives.
         if (window) {
-            return tree;
+            return inTables(tree, check);
         }
         List<RelNode> inputs =
                 tree.getInputs().stream().map(input -> apply(input, check)).toList();
@@ -60,6 +60,16 @@ public final class ClockPredicates {
             return project(project);
         }
         return rel instanceof Join join ? ClockJoins.rewrite(join) : rel;
+    }
+
+    /** What stands below a window, as UNTIL does, is evaluated as each row arrives. The tables that it looks up are not. */
+    private static RelNode inTables(RelNode tree, BiConsumer<RexNode, RelNode> check) {
+        if (JoinProperties.isTables(tree)) {
+            return apply(tree, check);
+        }
+        List<RelNode> inputs =
+                tree.getInputs().stream().map(input -> inTables(input, check)).toList();
+        return inputs.equals(tree.getInputs()) ? tree : tree.copy(tree.getTraitSet(), inputs);
     }
 
     /** The largest parts of an expression that are predicates with the clock. */

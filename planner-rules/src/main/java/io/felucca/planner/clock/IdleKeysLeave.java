@@ -1,6 +1,7 @@
 package io.felucca.planner.clock;
 
 import io.felucca.planner.rel.Expiry;
+import io.felucca.planner.rel.ImpliedAggregate;
 import io.felucca.planner.rel.IntervalJoin;
 import io.felucca.planner.rel.JoinProperties;
 import io.felucca.planner.rel.Over;
@@ -41,12 +42,16 @@ public final class IdleKeysLeave {
                 .map(input -> apply(input, millis, inputsMustGrow))
                 .toList();
         RelNode rel = inputs.equals(tree.getInputs()) ? tree : tree.copy(tree.getTraitSet(), inputs);
-        return !mustGrow && hasRowsByKey(rel) && isUnbounded(rel) ? new Expiry(rel, millis) : rel;
+        return !mustGrow && hasRowsByKey(rel) && appliesTo(rel) ? new Expiry(rel, millis) : rel;
     }
 
-    /** Whether a node's inputs are streams' rows that never leave, so that nothing but a time to live bounds its keys. */
-    public static boolean isUnbounded(RelNode rel) {
-        return StreamProperties.readsStream(rel) && rel.getInputs().stream().allMatch(StreamProperties::isInsertOnly);
+    /** Whether a node's keys are the query's own, and nothing else bounds them, since its inputs are rows that never leave. */
+    public static boolean appliesTo(RelNode rel) {
+        boolean implied = rel instanceof ImpliedAggregate
+                || (rel instanceof TopK top && top.spec().isLimit());
+        return !implied
+                && StreamProperties.readsStream(rel)
+                && rel.getInputs().stream().allMatch(StreamProperties::isInsertOnly);
     }
 
     private static boolean takesStream(RelNode rel) {

@@ -25,6 +25,8 @@ public final class TopK extends SingleRel implements Ranking {
      *
      * @param rank ROW_NUMBER, RANK or DENSE_RANK
      * @param numbered whether the rank follows the input's columns, as a BIGINT
+     * @param isLimit whether it stems from LIMIT or OFFSET, rather than from a bound on a rank. Its partition is then
+     *     the planner's choice.
      */
     public record Spec(
             List<Integer> partition,
@@ -32,11 +34,12 @@ public final class TopK extends SingleRel implements Ranking {
             SqlKind rank,
             @Nullable RexNode offset,
             @Nullable RexNode fetch,
-            boolean numbered) {
+            boolean numbered,
+            boolean isLimit) {
 
         /** What a sort's ORDER BY, OFFSET and LIMIT keep of each partition. */
         public static Spec of(List<Integer> partition, Sort sort) {
-            return new Spec(partition, sort.getCollation(), SqlKind.ROW_NUMBER, sort.offset, sort.fetch, false);
+            return new Spec(partition, sort.getCollation(), SqlKind.ROW_NUMBER, sort.offset, sort.fetch, false, true);
         }
 
         /** Whether no later row of this input can change the rank of an earlier one. */

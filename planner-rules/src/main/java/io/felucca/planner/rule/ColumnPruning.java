@@ -152,7 +152,8 @@ final class ColumnPruning {
                 spec.rank(),
                 spec.offset(),
                 spec.fetch(),
-                used.get(width));
+                used.get(width),
+                spec.isLimit());
         return select(new TopK(narrow(top.getInput(), has.clear(width)), narrowed), has, used);
     }
 

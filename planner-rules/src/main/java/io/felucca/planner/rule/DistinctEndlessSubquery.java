@@ -1,11 +1,11 @@
 package io.felucca.planner.rule;
 
+import io.felucca.planner.rel.ImpliedAggregate;
 import io.felucca.planner.rel.JoinProperties;
 import io.felucca.planner.rel.StreamProperties;
 import io.felucca.planner.rel.SubqueryJoin;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * SubqueryJoin(semi)        SubqueryJoin(semi)
  *   table             =>      table
- *   s                         Aggregate(by every column)
+ *   s                         ImpliedAggregate(by every column)
  *                               s
  * </pre>
  */
@@ -34,8 +34,7 @@ final class DistinctEndlessSubquery extends Rewrite<SubqueryJoin> {
         }
         // With no key, an aggregate would have a row before the stream has.
         RelNode keyed = Rexes.width(rows) > 0 ? rows : Rexes.append(rows, List.of(builder.literal(true)));
-        RelNode distinct =
-                LogicalAggregate.create(keyed, List.of(), ImmutableBitSet.range(Rexes.width(keyed)), null, List.of());
+        RelNode distinct = ImpliedAggregate.of(keyed, ImmutableBitSet.range(Rexes.width(keyed)), List.of());
         return join.copy(join.getTraitSet(), List.of(join.getLeft(), distinct));
     }
 

@@ -57,7 +57,7 @@ final class RankFilterToTopK extends Rewrite<Filter> {
                 List<Integer> partition = RelOptUtil.InputFinder.bits(call.getWindow().partitionKeys, null)
                         .asList();
                 TopK.Spec spec = new TopK.Spec(
-                        partition, Over.order(call.getWindow()), call.getKind(), null, bound.last(), true);
+                        partition, Over.order(call.getWindow()), call.getKind(), null, bound.last(), true, false);
                 if (bound.exact()) {
                     conjuncts.remove(i);
                 }

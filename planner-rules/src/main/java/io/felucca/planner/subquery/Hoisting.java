@@ -1,5 +1,6 @@
 package io.felucca.planner.subquery;
 
+import io.felucca.planner.rel.ImpliedAggregate;
 import io.felucca.planner.rel.TopK;
 import io.felucca.planner.rule.Rexes;
 import java.util.ArrayList;
@@ -225,7 +226,9 @@ final class Hoisting {
         List<AggregateCall> calls = aggregate.getAggCallList().stream()
                 .map(call -> call.adaptTo(input.rows(), call.getArgList(), call.filterArg, total, keys.isEmpty()))
                 .toList();
-        RelNode groups = Nodes.aggregate(input.rows(), keys, calls);
+        RelNode groups = total
+                ? ImpliedAggregate.of(input.rows(), keys, calls)
+                : aggregate.copy(aggregate.getTraitSet(), input.rows(), keys, null, calls);
         List<RexNode> refs = Rexes.refs(groups);
         List<RexNode> columns = new ArrayList<>(refs.subList(0, aggregate.getGroupCount()));
         for (int i = 0; i < calls.size(); i++) {

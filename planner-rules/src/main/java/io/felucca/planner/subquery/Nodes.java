@@ -10,14 +10,12 @@ import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Values;
-import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
-import org.apache.calcite.util.ImmutableBitSet;
 
 /** Builds the nodes that subqueries turn into, with no simplifying. */
 final class Nodes {
@@ -29,10 +27,6 @@ final class Nodes {
                 .toList();
         return LogicalJoin.create(
                 left, right, List.of(), Rexes.and(left.getCluster().getRexBuilder(), flat), Set.of(), type);
-    }
-
-    static RelNode aggregate(RelNode input, ImmutableBitSet keys, List<AggregateCall> calls) {
-        return LogicalAggregate.create(input, List.of(), keys, null, calls);
     }
 
     static AggregateCall call(SqlAggFunction function, List<Integer> arguments, RelNode input, boolean mayBeEmpty) {

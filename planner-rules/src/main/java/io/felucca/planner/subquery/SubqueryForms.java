@@ -2,6 +2,7 @@ package io.felucca.planner.subquery;
 
 import io.felucca.api.FeluccaException;
 import io.felucca.api.SqlState;
+import io.felucca.planner.rel.ImpliedAggregate;
 import io.felucca.planner.rule.Rexes;
 import java.math.BigDecimal;
 import java.util.List;
@@ -63,10 +64,12 @@ final class SubqueryForms {
     }
 
     private RexNode call(Subquery.Form form, RelNode body, SqlKind comparison) {
-        return builder.makeCall(
-                written.getType(),
-                new Subquery(form, body, comparison, written.getOperands().size()),
-                operands);
+        Subquery subquery =
+                new Subquery(form, body, comparison, written.getOperands().size());
+        ClockInside timed = new ClockInside(subquery, operands);
+        return timed.applies()
+                ? timed.call(written.getType())
+                : builder.makeCall(written.getType(), subquery, operands);
     }
 
     private RexNode not(RexNode value) {
@@ -95,7 +98,7 @@ final class SubqueryForms {
                 .map(column -> builder.makeCall(SqlStdOperatorTable.IS_NOT_NULL, column))
                 .toList();
         RelNode rows = Rexes.filter(body, whole);
-        RelNode counted = Nodes.aggregate(
+        RelNode counted = ImpliedAggregate.of(
                 rows,
                 ImmutableBitSet.range(whole.size()),
                 List.of(Nodes.call(SqlStdOperatorTable.COUNT, List.of(), rows, false)));
@@ -116,7 +119,7 @@ final class SubqueryForms {
         }
         AggregateCall collect = Nodes.call(SqlLibraryOperators.ARRAY_AGG, List.of(column), rows, true)
                 .withCollation(rows instanceof Sort sort ? sort.getCollation() : RelCollations.EMPTY);
-        RelNode collected = Nodes.aggregate(rows, ImmutableBitSet.of(), List.of(collect));
+        RelNode collected = ImpliedAggregate.of(rows, ImmutableBitSet.of(), List.of(collect));
         RexNode array = builder.makeCall(
                 builder.getTypeFactory().createTypeWithNullability(written.getType(), true),
                 new Subquery(Subquery.Form.SCALAR, collected, SqlKind.EQUALS, 0),

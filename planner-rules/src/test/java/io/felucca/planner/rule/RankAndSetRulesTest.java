@@ -216,7 +216,8 @@ class RankAndSetRulesTest extends Plans {
     void theGroupsOfEachReportAreRankedAfresh() {
         stream("s").aggregate(builder.groupKey(0));
         builder.push(new TopK(
-                builder.build(), new TopK.Spec(List.of(), RelCollations.of(0), SqlKind.RANK, null, null, false)));
+                builder.build(),
+                new TopK.Spec(List.of(), RelCollations.of(0), SqlKind.RANK, null, null, false, false)));
         report(Report.Kind.AT_BOUNDARIES);
         assertRewrites(new ReportBelowRanking(), """
                 Report([AT_BOUNDARIES])

@@ -138,7 +138,7 @@ class SubqueryRulesTest extends Plans {
                 """, """
                 SubqueryJoin([ANTI], conditions=[[=($0, $2)]])
                   table
-                  Aggregate(group=[{0, 1}])
+                  ImpliedAggregate(group=[{0, 1}])
                     s
                 """);
     }
