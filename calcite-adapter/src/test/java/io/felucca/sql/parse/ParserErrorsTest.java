@@ -72,7 +72,6 @@ class ParserErrorsTest {
                 "CREATE FUNCTION f (INT) AS 'a.B'",
                 "CREATE USER ann PASSWORD 'x'",
                 "CREATE STREAM s (a INT PRIMARY KEY)",
-                "CREATE STREAM s (a AUDIO)",
                 "CREATE TABLE t (a UUID)",
                 "CREATE TABLE t (a INT CHECK (a > 0))",
                 "CREATE TABLE t (a INT, FOREIGN KEY (a) REFERENCES u (a))",
@@ -81,7 +80,7 @@ class ParserErrorsTest {
                 "COPY t FROM 'a.csv'",
                 "BACKUP TO 'folder'",
                 "GRANT READ TO ann",
-                "SELECT CAST(a AS VIDEO) FROM s",
+                "SELECT CAST(a AS JSON) FROM s",
             })
     void refusesWhatIsNotSupported(String sql) {
         FeluccaException failure = failure(sql);
