@@ -115,6 +115,17 @@ class MotionTest {
                 .isCloseTo(truth(30, 0), withinPercentage(20));
     }
 
+    @ParameterizedTest
+    @EnumSource(Toolbox.class)
+    void aColourAsBrightAsItsBackgroundIsSeen(Toolbox toolbox) {
+        assertThat(speed(toolbox, 2, i -> {
+                    BufferedImage frame = flat(new Color(76, 76, 76), WIDTH, HEIGHT);
+                    frame.createGraphics().drawImage(flat(Color.RED, 30, 30), 100 + 12 * i, 60, null);
+                    return frame;
+                }))
+                .isCloseTo(truth(12, 0), withinPercentage(20));
+    }
+
     @Test
     void framesOfAnySizeAreTakenAndThoseAtOneTimeAreNotCompared() {
         AggregateFunction.State state = new Motion().start();

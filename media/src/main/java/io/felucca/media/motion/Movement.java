@@ -2,6 +2,7 @@ package io.felucca.media.motion;
 
 import io.felucca.api.Encoded;
 import io.felucca.media.decode.Header;
+import io.felucca.media.decode.Pixels;
 import io.felucca.media.image.Cache;
 import io.felucca.media.image.Images;
 import io.felucca.media.opencv.Mats;
@@ -9,6 +10,7 @@ import io.felucca.spi.Toolbox;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import org.opencv.core.Core;
 import org.opencv.core.Mat;
 import org.opencv.core.Size;
 import org.opencv.imgproc.Imgproc;
@@ -21,6 +23,12 @@ enum Movement {
     /** Each query or group may have seen another frame just before this one. */
     private static final int MOST_PREDECESSORS = 16;
 
+    /** Compression makes colour's edges wander, so only strong ones count. */
+    private static final double REDNESS_WEIGHT = 0.2;
+
+    /** A change of light shifts the edges of colours, so they count only if the mean brightness changes less than this. */
+    private static final double STEADY_LEVELS = 1.5;
+
     private static final int SMALLEST_SIDE = 8;
 
     private static final Encoded.Derivation<Notes> FAST_NOTES = frame -> new Notes();
@@ -29,11 +37,18 @@ enum Movement {
     private final int longestSide;
     private final int mostPatches;
 
+    /** Red or green may be just as bright as what is behind it, so colour is tried if brightness shows no movement. */
+    private enum Plane {
+        BRIGHTNESS,
+        REDNESS
+    }
+
     /** It does not keep the earlier frame alive, which would keep all those before it. */
     private record Measured(WeakReference<Encoded> earlier, double widths) {}
 
     private static final class Notes {
-        private final Cache.Slot<Slopes> slopes = Cache.FEATURES.slot(Slopes::bytes);
+        private final Cache.Slot<Slopes> brightness = Cache.FEATURES.slot(Slopes::bytes);
+        private final Cache.Slot<Slopes> redness = Cache.FEATURES.slot(Slopes::bytes);
         private final List<Measured> measured = new ArrayList<>(1);
     }
 
@@ -78,28 +93,54 @@ enum Movement {
         if (Math.min(size.width, size.height) < SMALLEST_SIDE) {
             return 0;
         }
-        Slopes before = size(earlier).equals(size) ? slopes(earlier) : slopes(earlier, size);
-        Slopes after = slopes(later);
+        double pixels = measure(earlier, later, Plane.BRIGHTNESS);
+        if (pixels == 0
+                && Math.abs(slopes(earlier, Plane.BRIGHTNESS).level - slopes(later, Plane.BRIGHTNESS).level)
+                        < STEADY_LEVELS) {
+            pixels = measure(earlier, later, Plane.REDNESS);
+        }
+        return pixels / size.width;
+    }
+
+    private double measure(Encoded earlier, Encoded later, Plane plane) {
+        Size size = size(later);
+        Slopes before = size(earlier).equals(size) ? slopes(earlier, plane) : slopes(earlier, plane, size);
+        Slopes after = slopes(later, plane);
         try (Mats mats = new Mats()) {
-            return new Tracker(before, after, mats).longestMove(mostPatches) / size.width;
+            return new Tracker(before, after, mats).longestMove(mostPatches);
         }
     }
 
     private Size size(Encoded frame) {
         Header header = Images.header(frame);
         double shrink = Math.max(1, (double) Math.max(header.width(), header.height()) / longestSide);
-        return new Size(Math.rint(header.uprightWidth() / shrink), Math.rint(header.uprightHeight() / shrink));
+        return new Size(
+                Math.max(1, Math.rint(header.uprightWidth() / shrink)),
+                Math.max(1, Math.rint(header.uprightHeight() / shrink)));
     }
 
-    private Slopes slopes(Encoded frame) {
-        return notes(frame).slopes.get(() -> slopes(frame, size(frame)));
+    private Slopes slopes(Encoded frame, Plane plane) {
+        Notes notes = notes(frame);
+        return (plane == Plane.BRIGHTNESS ? notes.brightness : notes.redness)
+                .get(() -> slopes(frame, plane, size(frame)));
     }
 
-    private static Slopes slopes(Encoded frame, Size size) {
+    private static Slopes slopes(Encoded frame, Plane plane, Size size) {
         try (Mats mats = new Mats()) {
-            Mat grey = Images.pixels(frame).grey(mats);
-            Imgproc.resize(grey, grey, size, 0, 0, Imgproc.INTER_AREA);
-            return new Slopes(grey, mats);
+            Mat levels =
+                    plane == Plane.BRIGHTNESS ? Images.pixels(frame).grey(mats) : redness(Images.pixels(frame), mats);
+            Imgproc.resize(levels, levels, size, 0, 0, Imgproc.INTER_AREA);
+            return new Slopes(levels, mats);
         }
+    }
+
+    private static Mat redness(Pixels pixels, Mats mats) {
+        Mat colour = pixels.colour(mats);
+        Mat red = mats.empty();
+        Mat green = mats.empty();
+        Core.extractChannel(colour, red, 2);
+        Core.extractChannel(colour, green, 1);
+        Core.addWeighted(red, REDNESS_WEIGHT, green, -REDNESS_WEIGHT, 128, red);
+        return red;
     }
 }

@@ -22,6 +22,9 @@ final class Slopes {
 
     final double steepest;
 
+    /** The mean brightness. */
+    final double level;
+
     Slopes(Mat grey, Mats mats) {
         width = grey.cols();
         height = grey.rows();
@@ -37,6 +40,7 @@ final class Slopes {
         across = floats(x);
         down = floats(y);
         steepness = floats(length);
+        level = Core.mean(grey).val[0];
         mean = Core.mean(length).val[0];
         steepest = Core.norm(length, Core.NORM_INF);
     }
