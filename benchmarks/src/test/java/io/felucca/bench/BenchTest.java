@@ -65,6 +65,16 @@ class BenchTest {
         return tally;
     }
 
+    @Test
+    void theNearestBenchmarkScoresEachIndex() {
+        StringWriter out = new StringWriter();
+        assertThat(Bench.run(new PrintWriter(out), "nearest", "--vectors=1000", "--probes=100"))
+                .isZero();
+        assertThat(out.toString())
+                .containsPattern("none .* 100.0%")
+                .containsPattern("approximate .* (9[5-9]|100)\\.\\d%");
+    }
+
     /** A count that differs from the other side's is printed, and there must be none. */
     @Test
     void theMediaBenchmarkRunsOnGeneratedVideo() {

@@ -7,6 +7,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -27,6 +28,7 @@ public final class NearestBench implements Callable<Integer> {
     private static final int LENGTH = 128;
     private static final int VECTORS_PER_CLUSTER = 100;
     private static final int NEAREST = 10;
+    private static final int GROUPS = 9;
     private static final String ROW = "%-12s %8s %10s %10s %8s %8s%n";
 
     @Option(names = "--vectors", paramLabel = "N", description = "Stored vectors (default ${DEFAULT-VALUE}).")
@@ -59,8 +61,8 @@ public final class NearestBench implements Callable<Integer> {
 
     @Override
     public Integer call() throws SQLException {
-        if (vectors < VECTORS_PER_CLUSTER || probes < 20 || !(spread > 0)) {
-            System.err.println("--vectors must be at least 100, --probes at least 20, and --spread above 0");
+        if (vectors < VECTORS_PER_CLUSTER || probes < 100 || !(spread > 0)) {
+            System.err.println("--vectors and --probes must be at least 100, and --spread above 0");
             return CommandLine.ExitCode.USAGE;
         }
         List<float[]> centres = Stream.generate(() -> around(new float[LENGTH], 1))
@@ -71,7 +73,7 @@ public final class NearestBench implements Callable<Integer> {
             statement.execute("CREATE TABLE stored (id INT, v VECTOR(" + LENGTH + "))");
             statement.execute("CREATE STREAM probes (id INT, v VECTOR(" + LENGTH + "))");
             insert(connection, "stored", sample(centres, vectors), 0, vectors);
-            List<float[]> asked = sample(centres, 10 * probes);
+            List<float[]> asked = sample(centres, 30 * probes);
             Run approximate = run(connection, "", "approximate", asked);
             Run exact = run(connection, "", "exact", asked.subList(0, probes));
             Run everyPair = run(connection, " + 0", "exact", asked.subList(0, probes / 10));
@@ -92,7 +94,7 @@ public final class NearestBench implements Callable<Integer> {
         return 0;
     }
 
-    /** The first fifth of the probes warm the code up, and are not timed. */
+    /** The probes after the first go in groups, of which the median one counts. */
     private Run run(Connection connection, String hiding, String index, List<float[]> asked) throws SQLException {
         Set<List<Integer>> pairs = new HashSet<>();
         long began = System.nanoTime();
@@ -102,17 +104,29 @@ public final class NearestBench implements Callable<Integer> {
                                 + " ORDER BY DISTANCE(v, p.v)" + hiding + " LIMIT " + NEAREST + ") n OPTIONS (index = '"
                                 + index
                                 + "', max_state = '1 GB')")) {
-            int[] cuts = {0, 1, Math.max(1, asked.size() / 5), asked.size()};
-            long[] ends = new long[cuts.length];
-            for (int part = 1; part < cuts.length; part++) {
-                insert(connection, "probes", asked, cuts[part - 1], cuts[part]);
-                for (int row = NEAREST * cuts[part - 1]; row < NEAREST * cuts[part] && result.next(); row++) {
-                    pairs.add(List.of(result.getInt(1), result.getInt(2)));
-                }
-                ends[part] = System.nanoTime();
+            ask(connection, result, asked, 0, 1, pairs);
+            double start = (System.nanoTime() - began) / 1e9;
+            double[] millis = new double[GROUPS];
+            for (int group = 0; group < GROUPS; group++) {
+                int from = 1 + group * (asked.size() - 1) / GROUPS;
+                int to = 1 + (group + 1) * (asked.size() - 1) / GROUPS;
+                long before = System.nanoTime();
+                ask(connection, result, asked, from, to, pairs);
+                millis[group] = (System.nanoTime() - before) / 1e6 / (to - from);
             }
-            return new Run(
-                    (ends[1] - began) / 1e9, (ends[3] - ends[2]) / 1e6 / (cuts[3] - cuts[2]), asked.size(), pairs);
+
+            Arrays.sort(millis);
+            return new Run(start, millis[GROUPS / 2], asked.size(), pairs);
+        }
+    }
+
+    /** Sends some probes, and waits for their answers. */
+    private static void ask(
+            Connection connection, ResultSet result, List<float[]> asked, int from, int to, Set<List<Integer>> pairs)
+            throws SQLException {
+        insert(connection, "probes", asked, from, to);
+        for (int row = NEAREST * from; row < NEAREST * to && result.next(); row++) {
+            pairs.add(List.of(result.getInt(1), result.getInt(2)));
         }
     }
 

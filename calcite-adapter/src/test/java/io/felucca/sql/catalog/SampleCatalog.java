@@ -5,8 +5,10 @@ import io.felucca.api.Field;
 import io.felucca.api.Type;
 import io.felucca.session.Relation;
 import io.felucca.spi.AbstractType;
+import io.felucca.spi.Embedding;
 import io.felucca.spi.Environment;
 import io.felucca.spi.ScalarFunction;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 
@@ -53,6 +55,35 @@ public final class SampleCatalog implements Catalog {
         }
     }
 
+    /** The distance between two numbers, which can be indexed. */
+    private record Gap(String name, List<Type> parameters, Type result)
+            implements ScalarFunction, Embedding, Serializable {
+        @Override
+        public Object call(Object[] arguments, Environment environment) {
+            return Math.abs((Double) arguments[0] - (Double) arguments[1]);
+        }
+
+        @Override
+        public Optional<Embedding> embedding() {
+            return Optional.of(this);
+        }
+
+        @Override
+        public boolean isDistance() {
+            return true;
+        }
+
+        @Override
+        public float[] point(Object value, Environment environment) {
+            return new float[] {((Double) value).floatValue()};
+        }
+
+        @Override
+        public double bound(double distance, Environment environment) {
+            return distance;
+        }
+    }
+
     private static Relation relation(String schema, String name, Relation.Kind kind, Field... fields) {
         return new Relation(schema, name, kind, List.of(fields), List.of(), List.of());
     }
@@ -90,6 +121,7 @@ public final class SampleCatalog implements Catalog {
     @Override
     public List<ScalarFunction> functions() {
         return List.of(
+                new Gap("GAP", List.of(Type.DOUBLE, Type.DOUBLE), Type.DOUBLE),
                 new Constant("IMAGE_FILE", List.of(Type.VARCHAR), IMAGE),
                 new Constant("SIMILARITY", List.of(IMAGE, IMAGE), Type.DOUBLE),
                 new Constant("SIMILARITY", List.of(Type.VARCHAR, Type.VARCHAR), Type.REAL));

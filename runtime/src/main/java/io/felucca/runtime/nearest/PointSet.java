@@ -2,19 +2,12 @@ package io.felucca.runtime.nearest;
 
 import io.felucca.runtime.state.Ints;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.PriorityQueue;
 
-/**
- * Points of one length, packed for a scan. A search first gives each a <em>remoteness</em> from the probe: the bits of its
- * squared distance, or else how many bits of its coarse sketch differ. It then looks closer only at the least remote.
- */
+/** Points of one length, with their sketches packed for a scan. */
 final class PointSet {
-    /** Below every remoteness. */
-    static final int NOTHING = -1;
-
     private static final int COARSE = Sketch.COARSE_WORDS;
     private static final int FINE = Sketch.WORDS - COARSE;
+
     private static final int BYTES = 200;
 
     /** The number of coordinates. */
@@ -27,7 +20,6 @@ final class PointSet {
     private long[] coarse = {};
     private long[] fine = {};
 
-    private int[] remoteness = {};
     private int size;
     private long pointBytes;
 
@@ -88,107 +80,62 @@ final class PointSet {
         }
     }
 
-    /** Begins a search. */
-    void measure(Point probe) {
-        remoteness = Ints.atLeast(remoteness, size);
-        if (probe.isSketched()) {
-            measureSketches(probe.sketch, coarse, remoteness, size);
-            return;
-        }
-        for (int i = 0; i < size; i++) {
-            remoteness[i] = Float.floatToRawIntBits(Point.squaredDistance(probe.coordinates, points[i].coordinates));
-        }
+    Point point(int position) {
+        return points[position];
     }
 
-    private static void measureSketches(long[] probe, long[] coarse, int[] out, int size) {
-        long a = probe[0];
-        long b = probe[1];
-        long c = probe[2];
-        long d = probe[3];
-        for (int i = 0; i < size; i++) {
-            out[i] = Long.bitCount(a ^ coarse[COARSE * i])
-                    + Long.bitCount(b ^ coarse[COARSE * i + 1])
-                    + Long.bitCount(c ^ coarse[COARSE * i + 2])
-                    + Long.bitCount(d ^ coarse[COARSE * i + 3]);
-        }
-    }
-
-    /** Collects at least this many of the least remote points, but for those not above a level, and returns their level. */
-    int collectLeastRemote(long count, int above, Ints found) {
-        PriorityQueue<Integer> least = new PriorityQueue<>(Comparator.reverseOrder());
-        Ints passed = new Ints();
-        int level = Integer.MAX_VALUE;
-        for (int i = next(0, level); i < size; i = next(i + 1, level)) {
-            passed.add(i);
-            if (count < size && remoteness[i] < level) {
-                least.add(remoteness[i]);
-                if (least.size() > count) {
-                    least.remove();
-                    level = least.element();
-                }
-            }
-        }
-        for (int i = 0; i < passed.size(); i++) {
-            int position = passed.get(i);
-            if (remoteness[position] > above && remoteness[position] <= level) {
-                found.add(slots[position]);
-            }
-        }
-        return level;
-    }
-
-    /** Collects the points within a radius of the probe, but for those whose remoteness is not above a level. */
-    void collectWithin(Point probe, double radius, int above, Ints found) {
-        double reach = Point.widened(radius, probe.norm + greatestNorm);
-        int level = Float.floatToRawIntBits(Math.nextUp((float) (reach * reach)));
-        int mostBits = 0;
-        if (probe.isSketched()) {
-            double angle = widestAngle(probe, reach);
-            level = Sketch.mostDifferent(angle, COARSE);
-            mostBits = Sketch.mostDifferent(angle, Sketch.WORDS);
-        }
-        // These limits pass every point that isWithin does, and cost less.
-        for (int i = next(0, level); i < size; i = next(i + 1, level)) {
-            if (remoteness[i] > above
-                    && (!probe.isSketched() || remoteness[i] + furtherBits(probe, i) <= mostBits)
-                    && probe.isWithin(radius, points[i])) {
-                found.add(slots[i]);
-            }
-        }
+    /** A radius with room for rounding, between a probe and any point. */
+    double reach(Point probe, double radius) {
+        return Point.widened(radius, probe.norm + greatestNorm);
     }
 
     /** The widest angle to a point within reach, or a little more. It is where the line to that point is a tangent. */
-    private double widestAngle(Point probe, double reach) {
+    double widestAngle(Point probe, double reach) {
         double tangent = Math.sqrt(Math.max(0, probe.norm * probe.norm - reach * reach));
         return Point.widestAngle(reach, probe.norm, Math.max(leastNorm, Math.min(greatestNorm, tangent))) + 1e-6;
     }
 
-    private int furtherBits(Point probe, int position) {
-        int count = 0;
-        for (int word = 0; word < FINE; word++) {
-            count += Long.bitCount(probe.sketch[COARSE + word] ^ fine[FINE * position + word]);
-        }
-        return count;
+    /** In how many bits the first words of a point's sketch differ from another's. */
+    int coarseBits(long[] sketch, int position) {
+        int at = COARSE * position;
+        return Long.bitCount(sketch[0] ^ coarse[at])
+                + Long.bitCount(sketch[1] ^ coarse[at + 1])
+                + Long.bitCount(sketch[2] ^ coarse[at + 2])
+                + Long.bitCount(sketch[3] ^ coarse[at + 3]);
     }
 
-    /** The first position from one on whose remoteness is at most a level, or else the size. */
-    private int next(int from, int level) {
-        int[] all = remoteness;
-        int i = from;
-        // A difference is negative just where a remoteness is above the level, so one test clears four points.
-        while (i < size - 3
-                && ((level - all[i]) & (level - all[i + 1]) & (level - all[i + 2]) & (level - all[i + 3])) < 0) {
-            i += 4;
-        }
-        for (; i < size; i++) {
-            if (all[i] <= level) {
-                return i;
+    /** The first position from one on whose {@link #coarseBits} are at most so many, or else the size. */
+    int nextCoarse(long[] sketch, int most, int from) {
+        long[] words = coarse;
+        long a = sketch[0];
+        long b = sketch[1];
+        long c = sketch[2];
+        long d = sketch[3];
+        for (int at = COARSE * from, end = COARSE * size; at < end; at += COARSE) {
+            int bits = Long.bitCount(a ^ words[at])
+                    + Long.bitCount(b ^ words[at + 1])
+                    + Long.bitCount(c ^ words[at + 2])
+                    + Long.bitCount(d ^ words[at + 3]);
+            if (bits <= most) {
+                return at / COARSE;
             }
         }
         return size;
     }
 
+    /** For each of some positions, the same for the other words. A word at a time, the loads do not wait for each other. */
+    int[] fineBits(long[] sketch, int[] positions) {
+        int[] bits = new int[positions.length];
+        for (int word = 0; word < FINE; word++) {
+            long own = sketch[COARSE + word];
+            for (int i = 0; i < positions.length; i++) {
+                bits[i] += Long.bitCount(own ^ fine[FINE * positions[i] + word]);
+            }
+        }
+        return bits;
+    }
+
     long bytes() {
-        return BYTES + pointBytes + 8L * (slots.length + coarse.length + fine.length) + 4L * remoteness.length;
+        return BYTES + pointBytes + 8L * (slots.length + coarse.length + fine.length);
     }
 }

@@ -27,7 +27,7 @@ public final class SimilarityIndex {
     private static final int UNPLACED = -1;
 
     /** Sketches put the nearest points only roughly first, so a search starts with this many for each that it wants. */
-    private static final int SKETCHES_PER_WANTED = 8;
+    private static final int SKETCHES_PER_WANTED = 3;
 
     private final Comparison comparison;
     private final Batch rows;
@@ -134,9 +134,9 @@ public final class SimilarityIndex {
     /** Adds to {@code found}, oldest first, the slots that may be within a {@linkplain Comparison#radius radius}. */
     public void within(int key, @Nullable Object value, double radius, Ints found) {
         Point probe = radius == Double.POSITIVE_INFINITY ? Point.NONE : probe(key, value);
-        PointSet near = begin(key, probe);
+        PointSearch near = begin(key, probe);
         if (near != null) {
-            near.collectWithin(probe, radius, PointSet.NOTHING, group);
+            near.collectWithin(radius, group);
         }
         drain(found::add);
     }
@@ -150,19 +150,19 @@ public final class SimilarityIndex {
         Neighbours best = new Neighbours(wanted);
         IntConsumer enter = slot -> Optional.ofNullable(judge.apply(slot)).ifPresent(best::offer);
         Point probe = comparison.rulesOutAny() ? probe(key, value) : Point.NONE;
-        PointSet near = begin(key, probe);
+        PointSearch near = begin(key, probe);
         drain(enter);
         if (near == null) {
             return best;
         }
-        long count = Math.min(wanted, near.size());
+        long count = Math.min(wanted, Integer.MAX_VALUE);
         count = probe.isSketched() ? SKETCHES_PER_WANTED * (count + 2) : count;
-        for (int entered = PointSet.NOTHING; entered < Integer.MAX_VALUE; count *= 4) {
-            entered = near.collectLeastRemote(count, entered, group);
+        for (; !near.hasCollectedAll(); count *= 4) {
+            near.collectLeastRemote(count, group);
             drain(enter);
             double radius = comparison.radius(best.needed());
             if (radius < Double.POSITIVE_INFINITY) {
-                near.collectWithin(probe, radius, entered, group);
+                near.collectWithin(radius, group);
                 drain(enter);
                 break;
             }
@@ -185,15 +185,12 @@ public final class SimilarityIndex {
         return probe;
     }
 
-    /** Gathers the slots that the probe can say nothing about, and returns the others' set, measured. */
-    private @Nullable PointSet begin(int key, Point probe) {
-        PointSet near = null;
+    /** Gathers the slots that the probe can say nothing about, and returns a search of the others. */
+    private @Nullable PointSearch begin(int key, Point probe) {
+        PointSearch near = null;
         for (PointSet set : sets.getOrDefault(key, List.of())) {
             if (probe != Point.NONE && set.length == probe.coordinates.length) {
-                near = set;
-                setBytes -= set.bytes();
-                set.measure(probe);
-                setBytes += set.bytes();
+                near = new PointSearch(set, probe);
             } else {
                 set.collectAll(group);
             }

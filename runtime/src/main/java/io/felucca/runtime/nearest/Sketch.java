@@ -17,8 +17,13 @@ final class Sketch {
     static final int WORDS = 16;
     private static final int BITS = WORDS * Long.SIZE;
 
-    /** By how many standard deviations a count may pass the expected one. Each test then loses under 1% at the very edge. */
-    private static final double DEVIATIONS = 2.5;
+    /**
+     * By how many standard deviations a count may pass the expected one. Together they lose up to 5% of the pairs at the very
+     * edge of an angle, and hardly any well within it.
+     */
+    private static final double COARSE_DEVIATIONS = 1.8;
+
+    private static final double DEVIATIONS = 2;
 
     /** The rotations before the first whose signs are taken, which spread a sparse point over all its coordinates. */
     private static final int MIXING = 2;
@@ -95,7 +100,10 @@ final class Sketch {
         double lesser = Math.min(chance, 0.5);
         double expected = words * Long.SIZE * chance;
         // Past a right angle the deviation is held at its greatest, so that the limit never falls as the angle grows.
-        return (int) (expected + DEVIATIONS * Math.sqrt(words * Long.SIZE * lesser * (1 - lesser))) + 1;
+        return (int) (expected
+                        + (words == WORDS ? DEVIATIONS : COARSE_DEVIATIONS)
+                                * Math.sqrt(words * Long.SIZE * lesser * (1 - lesser)))
+                + 1;
     }
 
     static boolean mayBeWithin(double angle, long[] a, long[] b) {

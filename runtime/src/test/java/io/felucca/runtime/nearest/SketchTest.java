@@ -26,7 +26,7 @@ class SketchTest {
                 kept += Sketch.mayBeWithin(angle, sketch, sketch(length, a, across, angle)) ? 1 : 0;
                 keptFar += Sketch.mayBeWithin(angle, sketch, sketch(length, a, across, 2 * angle)) ? 1 : 0;
             }
-            assertThat(kept).isGreaterThan(PAIRS * 97 / 100);
+            assertThat(kept).isGreaterThan(PAIRS * 92 / 100);
             assertThat(keptFar).isLessThan(PAIRS / 100);
         }
     }
