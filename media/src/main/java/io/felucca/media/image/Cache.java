@@ -25,6 +25,12 @@ public final class Cache {
 
     private static final long ENTRY_BYTES = 200;
 
+    /**
+     * Only a few large things may fill the whole budget. Smaller ones get a quarter of it, since frames that wait here
+     * longer are moved to the heap's old generation, which then grows by gigabytes between collections.
+     */
+    private static final int FEW = 64;
+
     private final long capacity;
     private final Set<Entry<?>> recent = new LinkedHashSet<>();
     private final ReferenceQueue<Object> abandoned = new ReferenceQueue<>();
@@ -93,13 +99,17 @@ public final class Cache {
         if (size > capacity) {
             return;
         }
-        for (Iterator<Entry<?>> oldest = recent.iterator(); bytes + size > capacity; oldest.remove()) {
+        for (Iterator<Entry<?>> oldest = recent.iterator(); bytes + size > budget(); oldest.remove()) {
             empty(oldest.next());
         }
         entry.content = content;
         entry.bytes = size;
         recent.add(entry);
         bytes += size;
+    }
+
+    private long budget() {
+        return recent.size() < FEW ? capacity : capacity / 4;
     }
 
     private void empty(Entry<?> entry) {

@@ -27,6 +27,18 @@ class CacheTest {
     }
 
     @Test
+    void manySmallThingsGetAQuarterOfTheBudgetAndAFewLargeOnesAllOfIt() {
+        Cache cache = new Cache(1_000_000);
+        List<Cache.Slot<Integer>> slots = IntStream.range(0, 510)
+                .mapToObj(i -> cache.<Integer>slot(size -> size))
+                .toList();
+        slots.subList(0, 500).forEach(slot -> slot.get(() -> 1_800));
+        assertThat(cache.bytes()).isEqualTo(250_000);
+        slots.subList(500, 510).forEach(slot -> slot.get(() -> 99_800));
+        assertThat(cache.bytes()).isEqualTo(1_000_000);
+    }
+
+    @Test
     void manyReadersShareOneDecoding() {
         Encoded file =
                 new Encoded(Images.of(Pixels.ofBgr(300, 200, new byte[180_000])).bytes());
