@@ -1,6 +1,7 @@
 package io.felucca.session;
 
 import io.felucca.api.Batch;
+import io.felucca.api.Bytes;
 import io.felucca.api.Field;
 import io.felucca.api.Type;
 import java.util.List;
@@ -14,8 +15,13 @@ public interface Prepared {
      * @param assigned whether the value goes straight into a column, and so may be rounded to fit it; any other must
      *     convert without loss
      * @param guessed whether nothing in the query shows the type, so that it should follow the value
+     * @param alternatives the other types that the overloads of a function take here, if only the value can decide
      */
-    record Parameter(Field field, boolean assigned, boolean guessed) {
+    record Parameter(Field field, boolean assigned, boolean guessed, List<Type> alternatives) {
+        public Parameter(Field field, boolean assigned, boolean guessed) {
+            this(field, assigned, guessed, List.of());
+        }
+
         public Parameter(Field field, boolean assigned) {
             this(field, assigned, false);
         }
@@ -25,6 +31,11 @@ public interface Prepared {
 
     /** This query, as if values of these types stood for the parameters with these numbers from 0. */
     Prepared withTypes(Map<Integer, Type> types);
+
+    /** The alternative of a parameter, numbered from 0, that these bytes are a value of; else its own type. */
+    default Type typeOf(int parameter, Bytes value) {
+        return parameters().get(parameter).field().type();
+    }
 
     /** The columns of the result, as {@link Cursor#fields()} gives them; none if this is not a query. */
     List<Field> columns();

@@ -1,6 +1,7 @@
 package io.felucca.engine;
 
 import io.felucca.api.Batch;
+import io.felucca.api.Bytes;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
@@ -188,6 +189,11 @@ final class EmbeddedSession implements Session {
                 PlannedStatement typed = statement.withTypes(types);
                 return new Statement(typed, typed.parameters());
             });
+        }
+
+        @Override
+        public Type typeOf(int parameter, Bytes value) {
+            return guarded(() -> statement.typeOf(parameters.get(parameter), value));
         }
 
         @Override

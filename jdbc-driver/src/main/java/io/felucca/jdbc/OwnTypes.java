@@ -14,6 +14,7 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.Period;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +52,11 @@ final class OwnTypes {
     boolean keep(int index, Object value) {
         forget(index);
         Prepared.Parameter parameter = query.parameters().get(index);
+        Type alternative = alternative(index, value);
+        if (alternative != null) {
+            kept.put(index, new Kept(value, alternative));
+            return true;
+        }
         Type own = parameter.assigned() ? null : typeOf(value);
         if (own == null
                 || !(parameter.guessed()
@@ -59,6 +65,23 @@ final class OwnTypes {
         }
         kept.put(index, new Kept(value, own));
         return true;
+    }
+
+    /** The type by which this value picks another overload of a function; null if it does not. */
+    private @Nullable Type alternative(int index, Object value) {
+        List<Type> alternatives = query.parameters().get(index).alternatives();
+        if (alternatives.isEmpty()) {
+            return null;
+        }
+        Type type;
+        if (value instanceof Bytes bytes) {
+            type = query.typeOf(index, bytes);
+        } else if (value instanceof List<?> elements && elements.stream().allMatch(Number.class::isInstance)) {
+            type = Type.VECTOR;
+        } else {
+            type = value instanceof String ? Type.VARCHAR : null;
+        }
+        return type != null && alternatives.contains(type) ? type : null;
     }
 
     boolean keepsValues() {

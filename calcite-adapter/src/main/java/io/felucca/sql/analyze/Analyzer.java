@@ -51,10 +51,17 @@ public final class Analyzer {
      * numbered from 0, in the order of the cells.
      */
     public AnalyzedQuery row(List<Cell.Expression> cells) {
+        return row(cells, List.of());
+    }
+
+    /** The same for cells that go into these columns, one each, which can show the types of parameters. */
+    public AnalyzedQuery row(List<Cell.Expression> cells, List<Field> columns) {
         List<SqlNode> items = new ArrayList<>();
         int parameters = 0;
         for (Cell.Expression cell : cells) {
-            items.add(cell.fragment().tree(parameters));
+            SqlNode item = cell.fragment().tree(parameters);
+            boolean assigned = !columns.isEmpty() && item.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR;
+            items.add(assigned ? Modifications.assigned(item, columns.get(items.size())) : item);
             parameters += cell.parameterCount();
         }
         AnalyzedQuery row =

@@ -88,6 +88,8 @@ final class Converter extends SqlToRelConverter {
             return (context, same) -> StandardConvertletTable.INSTANCE.convertCall(context, same);
         } else if (call.getOperator() instanceof Coalesce) {
             return Coalesce::convert;
+        } else if (call.getKind() == SqlKind.CAST) {
+            return Overloads::convertCast;
         } else if (call.getKind() == SqlKind.AVG) {
             // With OVER, Calcite would divide a sum, which can overflow, by a count.
             return (context, average) -> StandardConvertletTable.INSTANCE.convertAggregateFunction(

@@ -33,33 +33,48 @@ record OverloadChoice(List<Routine> overloads, ParameterTypes parameters) {
             if (Syntax.isStar(operand) || operand.getKind() == SqlKind.ARGUMENT_ASSIGNMENT) {
                 throw Syntax.invalid(operand, name() + " takes a list of values, with no * and no names");
             }
-            boolean untyped = parameters.isUntyped(operand) || SqlUtil.isNullLiteral(operand, false);
+            boolean untyped = parameters.isUntyped(operand)
+                    || parameters.isUntypedArray(operand)
+                    || SqlUtil.isNullLiteral(operand, false);
             arguments.add(
                     untyped ? null : Types.fromCalcite(scope.getValidator().deriveType(scope, operand)));
         }
-        Routine function = choose(call, arguments);
+        List<Routine> best = cheapest(call, arguments);
         for (int i = 0; i < arguments.size(); i++) {
+            int index = i;
+            List<Type> types = best.stream()
+                    .map(function -> function.parameter(index))
+                    .distinct()
+                    .toList();
             if (call.operand(i) instanceof SqlDynamicParam parameter) {
-                parameters.fix(parameter, function.parameter(i));
+                parameters.offer(parameter, types);
             }
+            parameters.fillArray(call.operand(i), types.get(0));
         }
-        return function;
+        return best.get(0);
     }
 
-    private Routine choose(SqlCall call, List<@Nullable Type> arguments) {
-        Routine best = null;
+    /** The overloads that tie for the fewest conversions, in their declared order. */
+    private List<Routine> cheapest(SqlCall call, List<@Nullable Type> arguments) {
+        List<Routine> best = new ArrayList<>();
         int least = NO_MATCH;
         for (Routine overload : overloads) {
             int cost = costOfCount(overload, arguments.size());
             for (int i = 0; i < arguments.size() && cost < NO_MATCH; i++) {
-                cost += cost(arguments.get(i), overload.parameter(i));
+                Type wanted = overload.parameter(i);
+                cost += parameters.isUntypedArray(call.operand(i))
+                        ? costOfArray(wanted)
+                        : cost(arguments.get(i), wanted);
             }
             if (cost < least) {
-                best = overload;
+                best.clear();
                 least = cost;
             }
+            if (cost == least && cost < NO_MATCH) {
+                best.add(overload);
+            }
         }
-        if (best == null) {
+        if (best.isEmpty()) {
             String forms = overloads.stream()
                     .map(overload -> signature(overload.parameters(), overload.variadic()))
                     .collect(Collectors.joining(" or "));
@@ -67,6 +82,10 @@ record OverloadChoice(List<Routine> overloads, ParameterTypes parameters) {
                     call, name() + " cannot take " + signature(arguments, false) + ". It takes " + forms + ".");
         }
         return best;
+    }
+
+    private static int costOfArray(Type wanted) {
+        return wanted.element() != null ? 0 : wanted.isVector() ? 2 : NO_MATCH;
     }
 
     private static int costOfCount(Routine overload, int arguments) {

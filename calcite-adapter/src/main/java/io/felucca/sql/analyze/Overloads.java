@@ -64,6 +64,17 @@ final class Overloads {
         return context.getRexBuilder().makeCall(type, operator, operands);
     }
 
+    /** Calcite takes it that an array can only be cast to another array, and one of numbers can become a VECTOR. */
+    static RexNode convertCast(SqlRexContext context, SqlCall cast) {
+        RelDataType from = context.getValidator().getValidatedNodeTypeIfKnown(cast.operand(0));
+        RelDataType to = context.getValidator().getValidatedNodeTypeIfKnown(cast);
+        if (from != null && to != null && from.getComponentType() != null && Types.isAbstract(to)) {
+            return context.getRexBuilder().makeCast(to, context.convertExpression(cast.operand(0)));
+        }
+        return Objects.requireNonNull(StandardConvertletTable.INSTANCE.get(cast))
+                .convertCall(context, cast);
+    }
+
     private static @Nullable RelDataType arithmeticType(SqlCall call, RelDataType left, RelDataType right) {
         boolean nullable = left.isNullable() || right.isNullable();
         if (call.getKind() == SqlKind.MINUS) {

@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +79,28 @@ final class ParameterTypes {
 
     void fix(SqlDynamicParam parameter, Type type) {
         typed.putIfAbsent(parameter.getIndex(), new Prepared.Parameter(new Field(name(parameter), type, true), false));
+    }
+
+    /** The parameter has the first of these types, unless its value is one of another. */
+    void offer(SqlDynamicParam parameter, List<Type> types) {
+        Field field = new Field(name(parameter), types.get(0), true);
+        List<Type> others = followsValues() ? List.copyOf(types.subList(1, types.size())) : List.of();
+        typed.putIfAbsent(parameter.getIndex(), new Prepared.Parameter(field, false, false, others));
+    }
+
+    /** Whether the node is {@code ARRAY[?, ?]}, with nothing to show the type of its elements. */
+    boolean isUntypedArray(SqlNode node) {
+        return node.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR
+                && ((SqlCall) node).operandCount() > 0
+                && ((SqlCall) node).getOperandList().stream().allMatch(this::isUntyped);
+    }
+
+    /** Types the elements of such an array by the array or vector that it must be. Leaves any other node alone. */
+    void fillArray(SqlNode node, Type wanted) {
+        Type element = wanted.isVector() ? Type.DOUBLE : wanted.element();
+        if (element != null && isUntypedArray(node)) {
+            ((SqlCall) node).getOperandList().forEach(operand -> like((SqlDynamicParam) operand, element));
+        }
     }
 
     /** The parameter stands beside a value of this type, whose length or scale must not limit it. */

@@ -137,6 +137,7 @@ final class Spellings {
             if (value instanceof SqlDynamicParam parameter) {
                 parameters.assign(parameter, assignment.column);
             }
+            parameters.fillArray(value, assignment.column.type());
             return SqlUtil.isNullLiteral(value, false) ? Syntax.cast(value, assignment.column.type()) : value;
         }
         String name = call.getOperator().getName().toUpperCase(Locale.ROOT);

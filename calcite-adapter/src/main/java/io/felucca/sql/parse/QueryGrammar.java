@@ -64,12 +64,22 @@ final class QueryGrammar extends Grammar {
 
         @Override
         public Token getNextToken() {
+            if (seesLateralCall()) {
+                next++;
+            }
             Lexeme lexeme = tokens.at(next);
             refuseSemiJoin(lexeme);
             // The OPTIONS that follow a query would be read as an alias, and MATCH_RECOGNIZE is read by hand.
             boolean ends = (lexeme.is("OPTIONS") && tokens.at(next + 1).is("(") && isOptionList())
                     || lexeme.kind() == GrammarConstants.MATCH_RECOGNIZE;
             return new Numbered(next++, ends ? lexeme.as(GrammarConstants.EOF, "") : lexeme);
+        }
+
+        /** The grammar has no {@code LATERAL f(x)}, and a call in FROM is lateral without the word. */
+        private boolean seesLateralCall() {
+            return tokens.at(next).kind() == GrammarConstants.LATERAL
+                    && Keywords.isAlwaysName(tokens.at(next + 1))
+                    && tokens.at(next + 2).is("(");
         }
 
         /** The word would be read as an alias, and the join as an inner one. */

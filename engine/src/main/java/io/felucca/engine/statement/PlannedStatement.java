@@ -1,7 +1,9 @@
 package io.felucca.engine.statement;
 
 import io.felucca.api.Batch;
+import io.felucca.api.Bytes;
 import io.felucca.api.Column;
+import io.felucca.api.Encoded;
 import io.felucca.api.FeluccaException;
 import io.felucca.api.Field;
 import io.felucca.api.SqlState;
@@ -10,6 +12,7 @@ import io.felucca.engine.setting.Settings;
 import io.felucca.session.Cancellation;
 import io.felucca.session.Outcome;
 import io.felucca.session.Prepared;
+import io.felucca.spi.AbstractType;
 import io.felucca.sql.parse.Parser;
 import io.felucca.sql.parse.Statement;
 import io.felucca.value.Conversions;
@@ -47,6 +50,39 @@ public final class PlannedStatement {
     /** As {@link Prepared#withTypes}. */
     public PlannedStatement withTypes(Map<Integer, Type> given) {
         return new PlannedStatement(session, sql, statement, Map.copyOf(given));
+    }
+
+    /** As {@link Prepared#typeOf}. */
+    public Type typeOf(Prepared.Parameter parameter, Bytes bytes) {
+        Type usual = parameter.field().type();
+        Encoded value = new Encoded(bytes);
+        if (accepts(usual, value)) {
+            return usual;
+        }
+        List<Type> fitting = parameter.alternatives().stream()
+                .filter(type -> accepts(type, value))
+                .toList();
+        if (fitting.size() > 1) {
+            throw new FeluccaException(
+                    SqlState.BAD_CAST,
+                    "these bytes could be " + fitting.get(0) + " or " + fitting.get(1)
+                            + ". Say which with CAST, as in CAST(? AS " + fitting.get(1) + ").");
+        }
+        return fitting.isEmpty() ? usual : fitting.get(0);
+    }
+
+    private boolean accepts(Type type, Encoded value) {
+        for (AbstractType known : session.database().catalog().types()) {
+            if (type.kind() == Type.Kind.ABSTRACT && known.name().equals(type.name())) {
+                try {
+                    known.check(value, session.settings());
+                    return true;
+                } catch (FeluccaException e) {
+                    return false;
+                }
+            }
+        }
+        return false;
     }
 
     /** Whether this inserts, updates or deletes rows. */

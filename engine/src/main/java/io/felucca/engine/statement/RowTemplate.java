@@ -152,7 +152,9 @@ final class RowTemplate {
     private Evaluation plan(List<Place> places, Prepared.Parameter[] parameters) {
         List<Cell.Expression> cells =
                 places.stream().map(place -> (Cell.Expression) place.cell()).toList();
-        AnalyzedQuery analyzed = planning.analyzer().row(cells);
+        List<Field> columns =
+                places.stream().map(place -> fields.get(place.column())).toList();
+        AnalyzedQuery analyzed = planning.analyzer().row(cells, columns);
         List<Integer> numbers = cells.stream()
                 .flatMapToInt(
                         cell -> IntStream.range(cell.firstParameter(), cell.firstParameter() + cell.parameterCount()))
