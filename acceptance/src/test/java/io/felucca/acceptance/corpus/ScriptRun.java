@@ -53,8 +53,10 @@ final class ScriptRun {
         if (!command.succeeds()) {
             return;
         }
+        // SQLite drops a view that another reads, and the corpus then drops that one too.
+        String sql = command.sql().replaceFirst("^DROP VIEW (\\w+)$", "DROP VIEW IF EXISTS $1 CASCADE");
         try {
-            Sql.run(statements % 2 == 0 ? pushing : plain, command.sql());
+            Sql.run(statements % 2 == 0 ? pushing : plain, sql);
         } catch (SQLException e) {
             if (refusedStatement == null) {
                 refusedStatement = command.sql() + " (" + e.getMessage() + ")";
