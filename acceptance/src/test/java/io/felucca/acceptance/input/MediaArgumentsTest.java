@@ -54,6 +54,12 @@ class MediaArgumentsTest {
             database.execute("INSERT INTO albums VALUES (ARRAY[?, ?], ARRAY[?, ?])", NARROW, WIDE, 1, 2.5);
             assertThat(database.rows("SELECT WIDTH(photos[2]), v FROM albums"))
                     .containsExactly(List.of("64", "[1.0, 2.5]"));
+            assertThat(database.rows(
+                            "SELECT CAST(ARRAY[?, ?] AS VECTOR), CARDINALITY(CAST(ARRAY[?] AS IMAGE ARRAY))",
+                            1,
+                            2,
+                            WIDE))
+                    .containsExactly(List.of("[1.0, 2.0]", "1"));
             database.execute("UPDATE albums SET photos = ARRAY[?]", NARROW);
             assertThat(database.rows("SELECT SIMILARITY(photos, ARRAY[?]) FROM albums", NARROW))
                     .containsExactly(List.of("1.0"));

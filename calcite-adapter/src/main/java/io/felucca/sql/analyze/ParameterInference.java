@@ -50,6 +50,11 @@ final class ParameterInference {
         if (call.isA(SqlKind.QUERY) || call.getOperator() instanceof PluginCall) {
             return;
         }
+        if (call.getKind() == SqlKind.CAST
+                && parameters.isUntypedArray(call.operand(0))
+                && call.operand(1) instanceof SqlDataTypeSpec target) {
+            parameters.fillArray(call.operand(0), Types.fromCalcite(target.deriveType(validator)));
+        }
         List<SqlNode> operands = new ArrayList<>();
         for (SqlNode operand : call.getOperandList()) {
             if (operand instanceof SqlNodeList list) {
