@@ -81,13 +81,18 @@ final class PointSearch {
     /** The further positions whose whole sketch may be within an angle. */
     private int[] alongside(double angle) {
         int[] near = upTo(Sketch.mostDifferent(angle, Sketch.COARSE_WORDS));
-        int[] bits = set.fineBits(probe.sketch, near);
-        int most = Sketch.mostDifferent(angle, Sketch.WORDS);
-        int count = 0;
-        for (int i = 0; i < near.length; i++) {
-            if (bits[i] <= most && remoteness(near[i]) + bits[i] <= most) {
-                near[count++] = near[i];
+        int[] bits = Arrays.stream(near).map(this::remoteness).toArray();
+        int count = near.length;
+        for (int words = Sketch.COARSE_WORDS; words < Sketch.WORDS; words *= 2) {
+            set.addFineBits(probe.sketch, words, 2 * words, near, bits, count);
+            int most = Sketch.mostDifferent(angle, 2 * words);
+            int kept = 0;
+            for (int i = 0; i < count; i++) {
+                near[kept] = near[i];
+                bits[kept] = bits[i];
+                kept += bits[i] <= most ? 1 : 0;
             }
+            count = kept;
         }
         return Arrays.copyOf(near, count);
     }

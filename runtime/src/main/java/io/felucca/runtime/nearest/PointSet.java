@@ -123,16 +123,13 @@ final class PointSet {
         return size;
     }
 
-    /** For each of some positions, the same for the other words. A word at a time, the loads do not wait for each other. */
-    int[] fineBits(long[] sketch, int[] positions) {
-        int[] bits = new int[positions.length];
-        for (int word = 0; word < FINE; word++) {
-            long own = sketch[COARSE + word];
-            for (int i = 0; i < positions.length; i++) {
-                bits[i] += Long.bitCount(own ^ fine[FINE * positions[i] + word]);
+    /** Adds to each count the bits that differ in some further words. A word at a time, no load waits for another. */
+    void addFineBits(long[] sketch, int fromWord, int toWord, int[] positions, int[] bits, int count) {
+        for (int word = fromWord; word < toWord; word++) {
+            for (int i = 0; i < count; i++) {
+                bits[i] += Long.bitCount(sketch[word] ^ fine[FINE * positions[i] + word - COARSE]);
             }
         }
-        return bits;
     }
 
     long bytes() {

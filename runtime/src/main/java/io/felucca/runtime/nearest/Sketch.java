@@ -18,7 +18,7 @@ final class Sketch {
     private static final int BITS = WORDS * Long.SIZE;
 
     /**
-     * By how many standard deviations a count may pass the expected one. Together they lose up to 5% of the pairs at the very
+     * By how many standard deviations a count may pass the expected one. Together they lose up to 6% of the pairs at the very
      * edge of an angle, and hardly any well within it.
      */
     private static final double COARSE_DEVIATIONS = 1.8;
@@ -101,14 +101,19 @@ final class Sketch {
         double expected = words * Long.SIZE * chance;
         // Past a right angle the deviation is held at its greatest, so that the limit never falls as the angle grows.
         return (int) (expected
-                        + (words == WORDS ? DEVIATIONS : COARSE_DEVIATIONS)
+                        + (words == COARSE_WORDS ? COARSE_DEVIATIONS : DEVIATIONS)
                                 * Math.sqrt(words * Long.SIZE * lesser * (1 - lesser)))
                 + 1;
     }
 
+    /** Tests the coarse words, and then twice as many each time. */
     static boolean mayBeWithin(double angle, long[] a, long[] b) {
-        return differing(a, b, COARSE_WORDS) <= mostDifferent(angle, COARSE_WORDS)
-                && differing(a, b, WORDS) <= mostDifferent(angle, WORDS);
+        for (int words = COARSE_WORDS; words <= WORDS; words *= 2) {
+            if (differing(a, b, words) > mostDifferent(angle, words)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static int differing(long[] a, long[] b, int words) {
