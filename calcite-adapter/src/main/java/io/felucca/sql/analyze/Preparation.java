@@ -2,7 +2,6 @@ package io.felucca.sql.analyze;
 
 import io.felucca.planner.rel.Form;
 import io.felucca.sql.parse.Position;
-import io.felucca.sql.parse.WindowClause;
 import io.felucca.sql.parse.Windowed;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,22 +15,17 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
-import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOrderBy;
-import org.apache.calcite.sql.SqlSampleSpec;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,9 +33,6 @@ import org.jspecify.annotations.Nullable;
  * is taken out, and each expression is respelt.
  */
 final class Preparation {
-    /** What a subquery with no alias is called. */
-    private static final String SUBQUERY = "subquery";
-
     private final Sources sources;
     private final Spellings spellings;
     private final Function<SqlNode, RelRoot> converter;
@@ -122,8 +113,7 @@ final class Preparation {
             }
             return list;
         } else if (isInnerStream(node)) {
-            SqlNode star = SqlIdentifier.star(node.getParserPosition());
-            return Syntax.select(List.of(star), Syntax.as(subquery(node, null, SUBQUERY), SUBQUERY), null);
+            return fromItems().allOf(node);
         } else if (node instanceof SqlSelect select) {
             takeForm(select);
             operands(select, SqlSelect.FROM_OPERAND);
@@ -161,7 +151,7 @@ final class Preparation {
     }
 
     /** A set operation is marked at its second branch, since its first starts where the query does. */
-    private void mark(SqlCall call) {
+    void mark(SqlCall call) {
         if (call.isA(SqlKind.SET_QUERY)) {
             calls.putIfAbsent(call.getKind().sql, Syntax.position(call.operand(1)));
         }
@@ -169,13 +159,13 @@ final class Preparation {
     }
 
     /** Rewrites a call's operands, of which the given one is an item of FROM. */
-    private void operands(SqlCall call, int fromOperand) {
+    void operands(SqlCall call, int fromOperand) {
         List<SqlNode> operands = call.getOperandList();
         for (int i = 0; i < operands.size(); i++) {
             SqlNode operand = operands.get(i);
             if (operand != null) {
                 SqlNode rewritten = i == fromOperand
-                        ? from(operand)
+                        ? fromItems().from(operand)
                         : call.isA(SqlKind.SET_QUERY) ? node(operand) : expression(operand);
                 if (rewritten != operand) {
                     call.setOperand(i, rewritten);
@@ -263,118 +253,33 @@ final class Preparation {
         return chain.getOperator().createCall(left.getParserPosition(), left, right);
     }
 
-    private SqlNode from(SqlNode item) {
-        if (item instanceof SqlJoin joined) {
-            joined.setLeft(from(joined.getLeft()));
-            if (join == null) {
-                join = Syntax.position(joined.getRight());
-            }
-            joined.setRight(from(joined.getRight()));
-            SqlNode condition = joined.getCondition();
-            if (condition != null) {
-                joined.setOperand(5, node(condition));
-            }
-            return joined;
-        }
-        if (item.getKind() == SqlKind.TABLESAMPLE) {
-            return sample((SqlCall) item);
-        }
-        if (item instanceof SqlCall aliased && item.getKind() == SqlKind.AS) {
-            String alias = aliased.operand(1).toString();
-            names.add(alias);
-            SqlNode inner = aliased.operand(0);
-            Windowed windowed = inner instanceof Windowed given ? given : null;
-            if (aliased.operandCount() > 2 && name(inner) == null && (windowed != null || isInnerStream(inner))) {
-                // The stream takes the listed names itself, since its window may use them, and it also has ROWTIME.
-                List<String> labels = Util.skip(aliased.getOperandList(), 2).stream()
-                        .map(SqlNode::toString)
-                        .toList();
-                return Syntax.as(subquery(windowed == null ? inner : windowed.item(), labels, windowed, alias), alias);
-            }
-            aliased.setOperand(0, relation(aliased.operand(0), alias));
-            return aliased;
-        }
-        SqlIdentifier name = name(item);
-        if (name == null && item instanceof Windowed) {
-            String alias =
-                    SUBQUERY + (sources.all().isEmpty() ? "" : sources.all().size());
-            return Syntax.as(relation(item, alias), alias);
-        } else if (name == null) {
-            String implied = impliedAlias(item);
-            return implied == null ? derived(item) : Syntax.as(derived(item), implied);
-        }
-        String alias = Util.last(name.names);
+    private FromItems fromItems() {
+        return new FromItems(this, sources, spellings);
+    }
+
+    void noteAlias(String alias) {
         names.add(alias);
-        return Syntax.as(relation(item, alias), alias);
     }
 
-    /** Moves a sample inside its item's alias, so that every item of FROM has its alias on top. */
-    private SqlNode sample(SqlCall sample) {
-        if (!(SqlLiteral.sampleValue(sample.operand(1)) instanceof SqlSampleSpec.SqlTableSampleSpec)) {
-            throw Syntax.unsupported(sample, "TABLESAMPLE SUBSTITUTE");
+    void noteJoin(SqlNode right) {
+        if (join == null) {
+            join = Syntax.position(right);
         }
-        SqlNode item = from(sample.operand(0));
-        SqlCall aliased = (SqlCall)
-                (item.getKind() == SqlKind.AS
-                        ? item
-                        : Syntax.as(item, SUBQUERY + sources.all().size()));
-        if (aliased.operand(0).isA(Set.of(SqlKind.LATERAL, SqlKind.UNNEST))) {
-            throw Syntax.unsupported(
-                    sample, "TABLESAMPLE on LATERAL, UNNEST or a table function, other than through a subquery,");
-        }
-        aliased.setOperand(
-                0, sample.getOperator().createCall(sample.getParserPosition(), aliased.operand(0), sample.operand(1)));
-        return aliased;
     }
 
-    private static @Nullable SqlIdentifier name(SqlNode item) {
-        if (item instanceof SqlCall call
-                && (call instanceof Windowed || call.getOperator().equals(Modifications.WITH_ROW_ID))) {
-            return name(call.operand(0));
-        }
-        return item instanceof SqlIdentifier name ? name : null;
-    }
-
-    private SqlNode relation(SqlNode item, String alias) {
-        SqlIdentifier name = name(item);
-        Windowed windowed = item instanceof Windowed given ? given : null;
-        if (name == null) {
-            return windowed != null
-                    ? subquery(windowed.item(), windowed, alias)
-                    : isInnerStream(item) ? subquery(item, null, alias) : derived(item);
-        }
-        if (name.isSimple() && namedQueries.stream().anyMatch(name.getSimple()::equalsIgnoreCase)) {
-            SqlNode star = SqlIdentifier.star(name.getParserPosition());
-            return windowed == null ? name : subquery(Syntax.select(List.of(star), name, null), windowed, alias);
-        }
-        if (windowed != null && windowed.clause() instanceof WindowClause.Predicate window) {
-            PredicateWindows.check(window, Util.last(name.names), alias);
-        }
-        ViewExpansions.Expansion view = sources.expand(name, windowed);
-        if (view != null) {
-            return windowed != null || view.stream() || isInnerStream(view.query())
-                    ? subquery(view.query(), view.columns(), windowed, alias)
-                    : node(view.labelled());
-        }
-        return partitioned(sources.add(name, windowed, windowed == null && item != name), windowed, alias);
+    /** Whether an item of WITH that is in scope has this name. */
+    boolean isNamedQuery(String name) {
+        return namedQueries.stream().anyMatch(name::equalsIgnoreCase);
     }
 
     /** Whether this is a query with ISTREAM, DSTREAM or RSTREAM inside the one that is being prepared. */
-    private boolean isInnerStream(SqlNode node) {
+    boolean isInnerStream(SqlNode node) {
         return WindowedSubqueries.asksForRows(node)
                 && Syntax.outermostSelects(node).get(0) != outermost;
     }
 
-    private SqlIdentifier subquery(SqlNode query, @Nullable Windowed windowed, String alias) {
-        return subquery(query, List.of(), windowed, alias);
-    }
-
-    /**
-     * Prepares and converts a subquery that is read as a stream, and returns the name that stands for it.
-     *
-     * @param labels for its columns; empty to keep its own
-     */
-    private SqlIdentifier subquery(SqlNode query, List<String> labels, @Nullable Windowed windowed, String alias) {
+    /** Prepares and converts a subquery that is read as a stream, and so has a form of its own. */
+    Source innerStream(SqlNode query, List<String> labels, @Nullable Windowed windowed, String alias) {
         SqlSelect outerSelect = outermost;
         Form outerForm = form;
         boolean outerStream = streamInside;
@@ -385,67 +290,10 @@ final class Preparation {
         outermost = outerSelect;
         form = outerForm;
         streamInside = outerStream;
-        WindowClause clause = windowed == null ? null : windowed.clause();
-
-        return partitioned(sources.add(source, query, clause), windowed, alias);
+        return source;
     }
 
-    /** Gives a source its window, if that is one that names columns, and returns its name. */
-    private SqlIdentifier partitioned(SqlIdentifier name, @Nullable Windowed windowed, String alias) {
-        if (windowed != null && windowed.clause() instanceof WindowClause.Predicate window) {
-            PredicateWindows.attach(window, sources.named(name), name, alias, this::convertedQuery);
-        } else if (windowed != null) {
-            new PartitionedWindows(sources.named(name), name, alias)
-                    .attach(
-                            windowed.clause(),
-                            this::convertedQuery,
-                            (query, label) ->
-                                    sources.named(subquery(query, null, label)).subqueryRows());
-        }
-        return name;
-    }
-
-    private RelNode convertedQuery(SqlNode query) {
+    RelNode convertedQuery(SqlNode query) {
         return converter.apply(WindowedSubqueries.within(scope, node(query))).rel;
-    }
-
-    private SqlNode derived(SqlNode item) {
-        return switch (item.getKind()) {
-            case PIVOT, UNPIVOT, EXTEND ->
-                throw Syntax.unsupported(item, item.getKind().name());
-            case SNAPSHOT -> throw Syntax.unsupported(item, "FOR SYSTEM_TIME");
-            case COLLECTION_TABLE -> tableFunction((SqlCall) item);
-            case LATERAL -> {
-                SqlNode inner = derived(((SqlCall) item).operand(0));
-                ((SqlCall) item)
-                        .setOperand(0, inner.getKind() == SqlKind.LATERAL ? ((SqlCall) inner).operand(0) : inner);
-                yield item;
-            }
-            default -> node(item);
-        };
-    }
-
-    /** A table function may read the items before it in FROM, whether or not LATERAL is written. */
-    private SqlNode tableFunction(SqlCall table) {
-        SqlBasicCall call = table.operand(0);
-        if (WindowTableCall.is(call)) {
-            mark(call);
-            return node(WindowTableCall.respell(call));
-        }
-        operands(call, -1);
-        mark(call);
-        spellings.tableFunction(call);
-        return SqlStdOperatorTable.LATERAL.createCall(table.getParserPosition(), table);
-    }
-
-    /** The alias of an item of FROM that has neither an alias nor a name, if it is called after its function. */
-    private static @Nullable String impliedAlias(SqlNode item) {
-        return switch (item.getKind()) {
-            case UNNEST -> "unnest";
-            case COLLECTION_TABLE ->
-                ((SqlCall) item).<SqlCall>operand(0).getOperator().getName();
-            case LATERAL -> impliedAlias(((SqlCall) item).operand(0));
-            default -> null;
-        };
     }
 }
