@@ -160,11 +160,17 @@ final class QueryRun {
         String waitingFor = switch (lastStop) {
             case NO_ROOM, BLOCKED -> destination.obstacle();
 
-            case NO_INPUT -> inbox.isEmpty() ? waiting.describe(flow(), inputs) : null;
+            case NO_INPUT, OUT_OF_TIME -> isOutOfWork() ? waiting.describe(flow(), inputs) : null;
             default -> null;
         };
         return status(
                 controls.isPaused() ? "paused" : "running", waitingFor, flow().heldRows(), flow().stateBytes(), null);
+    }
+
+    /** Also true before the slice that would find this out, as it is just after the start. */
+    private boolean isOutOfWork() {
+        return inbox.isEmpty()
+                && (lastStop == Stop.NO_INPUT || !(advancing || feed.hasSetAside() || feed.canReadSource()));
     }
 
     QueryStatus finalStatus(@Nullable FeluccaException failure) {
